@@ -1,0 +1,45 @@
+"""A recording's sound, true to its timeline, the same for recognition and for publishing."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import ffmpeg
+import numpy as np
+from numpy.typing import NDArray
+
+from sitegen.media.ffmpeg import pipe, source
+from sitegen.model import Recording, Sound
+
+Samples = NDArray[np.float32]
+
+RATE = 16_000
+BLOCK_SECONDS = 32
+
+
+def corrected(audio: Any, sound: Sound) -> Any:
+    """An ffmpeg-python audio stream that starts at time zero, with gaps filled, mixed and levelled."""
+    audio = audio.filter("aresample", **{"async": 1, "first_pts": 0})
+    if sound.mix:
+        terms = "".join(f"{weight:+.4f}*c{channel}" for channel, weight in enumerate(sound.mix))
+        audio = audio.filter("pan", args=f"mono|c0={terms.removeprefix('+')}")
+    if sound.gain:
+        # The limiter keeps a cough or a dropped microphone from clipping.
+        audio = audio.filter("volume", f"{sound.gain}dB").filter("alimiter", limit=0.9, level=0)
+    return audio
+
+
+def samples(recording: Recording, sound: Sound) -> Iterator[Samples]:
+    """Mono sound at RATE, in blocks of BLOCK_SECONDS; the last is shorter."""
+    return (block[:, 0] for block in channel_samples(recording, sound, 1))
+
+
+def channel_samples(recording: Recording, sound: Sound, channels: int) -> Iterator[Samples]:
+    """Blocks with a row for each instant and a column for each channel."""
+    opened = source(recording.path)
+    output = corrected(opened[str(sound.stream)], sound).output("pipe:", f="f32le", ac=channels, ar=RATE)
+    if recording.probe.video and recording.probe.container in ("mpegts", "mpeg"):
+        # In these formats FFmpeg counts time from the first stream in use, so the picture must be in use.
+        picture = opened[str(recording.probe.video.index)].output("-", f="null", c="copy")
+        output = ffmpeg.merge_outputs(output, picture)
+    for block in pipe(output, recording.path, 4 * channels * RATE * BLOCK_SECONDS):
+        yield np.frombuffer(block, np.float32).reshape(-1, channels)
