@@ -1,7 +1,12 @@
+import os
+import shutil
+from contextlib import ExitStack
+
 import pytest
 from hypothesis import settings
 
 from sitegen.build.runner import open_runner
+from sitegen.cli.server import serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -11,3 +16,25 @@ settings.load_profile("seeded")
 def runner(tmp_path):
     with open_runner(tmp_path / "cache") as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    # Playwright's own Chromium cannot play H.264, so an installed browser comes first.
+    names = (os.environ.get("SITEGEN_BROWSER", "chromium"), "chromium-browser", "google-chrome")
+    installed = next(filter(None, map(shutil.which, names)), None)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=installed,
+            channel=None if installed else "chrome",
+            args=["--autoplay-policy=no-user-gesture-required", "--mute-audio", "--disable-quic"],
+        )
+
+
+@pytest.fixture(scope="session")
+def serve_folder():
+    """Serves a folder until the tests end, and gives its address, which ends with a slash."""
+    with ExitStack() as stack:
+        yield lambda folder, prefix="": stack.enter_context(serving(folder, prefix=prefix))

@@ -1,0 +1,12 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: [".venv/", "benchmarks/work/", "examples/course/"] },
+  js.configs.recommended,
+  {
+    ignores: ["eslint.config.js"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+    rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error" },
+  },
+];
