@@ -1,0 +1,48 @@
+"""Languages are ISO 639-1 codes throughout; this is where other spellings become one."""
+
+_RIGHT_TO_LEFT = frozenset({"ar", "dv", "fa", "he", "ks", "ps", "sd", "ug", "ur", "yi"})
+_SAMPLE_LENGTH = 6000
+
+
+def language_code(tag: str) -> str:
+    """The code for `en`, `eng`, `en-GB`, `en_GB` or `English`. Raises ValueError for anything else."""
+    import langcodes
+
+    tag = tag.strip()
+    if langcodes.tag_is_valid(tag):
+        code = langcodes.Language.get(tag, normalize=True).prefer_macrolanguage().language or ""
+    else:
+        code = _named(tag)
+    # The registry prefers a three-letter code for Tagalog; recognisers know the short ones.
+    code = {"fil": "tl", "nb": "no"}.get(code, code)
+    if len(code) != 2:
+        raise ValueError(f"{tag!r} is not a language; write a code such as en, eng or en-GB")
+    return code
+
+
+def _named(name: str) -> str:
+    """The language called `name` in English or in itself. Looser matches would turn "final" into one."""
+    import langcodes
+
+    try:
+        found = langcodes.find(name)
+    except LookupError:
+        return ""
+    names = (found.display_name("en"), found.autonym())
+    return (found.language or "") if name.casefold() in map(str.casefold, names) else ""
+
+
+def detect_language(text: str) -> str:
+    """The language a text is written in; empty when it has no letters."""
+    import py3langid
+
+    if not any(character.isalpha() for character in text):
+        return ""
+    # Openings are often in another language (a greeting, credits), so sample all along the text.
+    stride = max(len(text) // 12, _SAMPLE_LENGTH // 12)
+    sample = "".join(text[start : start + _SAMPLE_LENGTH // 12] for start in range(0, len(text), stride))
+    return next(str(code) for code, _ in py3langid.rank(sample) if len(code) == 2)
+
+
+def is_right_to_left(language: str) -> bool:
+    return language in _RIGHT_TO_LEFT
