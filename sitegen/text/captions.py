@@ -1,0 +1,223 @@
+"""Reading WebVTT and SRT, as programs write them and as people type them."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from sitegen.errors import LectureError
+from sitegen.model import Cue
+
+_TIME = r"(?:\d{1,4} ?: ?)?\d{1,4} ?: ?\d{1,2}(?:(?: ?[.,] ?|:)\d{1,9})?"
+# Word turns "-->" into a dash and ">", or into an arrow from Wingdings.
+_ARROW = r"(?:[-–—=]{1,4} ?>|[→⟶\uf0e0\uf0e8])"
+_TIMING = re.compile(rf"({_TIME}) ?{_ARROW} ?({_TIME})(?: (.*))?")
+_CLOCK = re.compile(r"\d[:;]\d")
+_COMMENT = re.compile(r"NOTE( |$)|(STYLE|REGION)$")
+# Only tags that captions really use: "a < b" and "vector<int>" are what the lecturer said.
+_TAG = re.compile(
+    r"<rt>[^<]*(?:</rt>)?|</?(?:[bius]|c|em|strong|ruby|v)(?:\.[^\s<>]*)?>"
+    r"|</?(?:font|lang|span)(?:[. ][^<>]*)?>|<[\d:]+\.\d+>|\{\\[^{}]*\}|\{/?[biu]\}",
+    re.IGNORECASE,
+)
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)? ([^<>]*)>")
+_WORD_TIME = re.compile(r"<((?:\d{1,4}:)?[0-5]\d:[0-5]\d\.\d{3})>")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{1,31});")
+_LABEL = re.compile(r"([^:\n]{1,64}): (?=\S)")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b]")
+_LAST_WORD_SECONDS = 1.0
+_LETTERS_A_SECOND = 15
+
+
+@dataclass(slots=True)
+class _Block:
+    line: int
+    start: float
+    end: float
+    lines: list[str] = field(default_factory=list)
+
+
+def parse_captions(text: str, name: str) -> tuple[Cue, ...]:
+    """The cues of a caption file, in time order. `name` is the file's, for messages."""
+    blocks = list(_blocks(_lines(text), name))
+    _mend_ends(blocks, name)
+    blocks.sort(key=lambda block: block.start)
+    _unroll(blocks)
+    cues = [cue for block in blocks for cue in _cues(block)]
+    return tuple(_carry_speakers(_take_labels(cues, name)))
+
+
+def declared_language(text: str) -> str:
+    """The language that the header names, or an empty string."""
+    header = text.partition("-->")[0]
+    found = re.search(r"^(?:NOTE )?lang(?:uage)?: ?([a-z]{2,3}(?:-\w+)*) *$", header, re.I | re.M)
+    return found[1] if found else ""
+
+
+def _lines(text: str) -> list[str]:
+    return [" ".join(line.split()) for line in _CONTROL.sub("", text).splitlines()]
+
+
+def _blocks(lines: Sequence[str], name: str) -> Iterator[_Block]:
+    timings = [(number, match) for number, line in enumerate(lines) if (match := _TIMING.fullmatch(line))]
+    starts = [number for number, _ in timings] + [len(lines)]
+    header = _text_between(lines, -1, starts[0], name)
+    if header and not timings and not header[0].startswith("WEBVTT"):
+        raise LectureError(f"{name}: no caption times found. Save the captions as WebVTT or SRT.")
+    for (number, match), following in zip(timings, starts[1:], strict=True):
+        start, end = _seconds(match[1]), _seconds(match[2])
+        rest = match[3] or ""
+        if start is None or end is None or rest[:1].isdigit():
+            raise _mistyped(name, number, lines[number])
+        # Whatever follows the times and is no setting is text that missed its line break.
+        typed_on = [] if ":" in rest.partition(" ")[0] else [rest]
+        text = _text_between(lines, number, following, name)
+        yield _Block(number, start, end, [line for line in (*typed_on, *text) if line])
+
+
+def _text_between(lines: Sequence[str], timing: int, following: int, name: str) -> list[str]:
+    """What belongs to the cue timed on one line: all up to the next, less comments and its identifier."""
+    kept: list[int] = []
+    in_comment = False
+    for number in range(timing + 1, following):
+        line = lines[number]
+        opens_block = number == 0 or not lines[number - 1]
+        comment = opens_block and _COMMENT.match(line) is not None
+        in_comment = bool(line) and (in_comment or comment)
+        if line and not in_comment:
+            kept.append(number)
+    if kept and following < len(lines) and _is_identifier(lines, kept, following):
+        kept.pop()
+    for number in kept:
+        line = lines[number]
+        apart = number > 0 and not lines[number - 1] and number != kept[0]
+        if _looks_like_times(line, apart):
+            raise _mistyped(name, number, line)
+        if apart and line.isdecimal() and number + 1 in kept:
+            raise _mistyped(name, number + 1, lines[number + 1])
+    return [lines[number] for number in kept]
+
+
+def _is_identifier(lines: Sequence[str], kept: Sequence[int], following: int) -> bool:
+    last = kept[-1]
+    line, apart = lines[last], not lines[last - 1]
+    if last < following - 1:
+        return line.isdecimal() and apart and len(kept) > 1
+    if _looks_like_times(line, apart=False):
+        return False
+    if apart:
+        return len(kept) > 1 or " " not in line or line[-1].isdigit()
+    return line.isdecimal() and len(kept) > 1
+
+
+def _looks_like_times(line: str, apart: bool) -> bool:
+    if ">" not in line and ":" not in line and not apart:
+        return False
+    bare = _TAG.sub("", re.sub(r" [A-Za-z]\w*:\S*", "", line))
+    digits, letters = sum(map(str.isdigit, bare)), sum(map(str.isalpha, bare))
+    arrow = re.search(_ARROW, bare) is not None
+    if re.match(rf"{_TIME} ?{_ARROW} ?\d|(\d+:)?\d\d:\d\d[.,]\d{{3}}", bare):
+        return True
+    if letters > max(digits, 8) or digits < 4:
+        return False
+    clocks = len(_CLOCK.findall(bare))
+    return (arrow and (clocks > 0 or digits >= 10)) or clocks >= 3 or (apart and clocks > 0 and letters < 3)
+
+
+def _mistyped(name: str, number: int, line: str) -> LectureError:
+    return LectureError(
+        f'{name}, line {number + 1}: "{line[:60]}" is not a caption\'s times. '
+        "Write them as 00:01:02.500 --> 00:01:05.000."
+    )
+
+
+def _seconds(time: str) -> float | None:
+    fields = re.split(r"[:.,]", time.replace(" ", ""))
+    fraction = fields.pop() if re.search("[.,]", time) or len(fields) == 4 else "0"
+    numbers = [int(part) for part in fields]
+    if any(number >= 60 for number in numbers[1:]):
+        return None
+    whole = sum(number * unit for number, unit in zip(reversed(numbers), (1, 60, 3600), strict=False))
+    return round(whole + float(f"0.{fraction}"), 3)
+
+
+def _mend_ends(blocks: Sequence[_Block], name: str) -> None:
+    """Give reading time to a cue that has none, unless it is the start that is mistyped."""
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        if block.end > block.start:
+            continue
+        if block.end < block.start and (following is None or following.start < block.start):
+            raise LectureError(
+                f"{name}, line {block.line + 1}: the caption ends before it starts. Correct its times."
+            )
+        block.end = block.start + max(1.0, sum(map(len, block.lines)) / _LETTERS_A_SECOND)
+        if following and following.start > block.start:
+            block.end = min(block.end, following.start)
+
+
+def _unroll(blocks: Sequence[_Block]) -> None:
+    """Rolling captions show each line again above the next one: keep its first showing."""
+    shown = [[_plain(line) for line in block.lines] for block in blocks]
+    shown = [[line for line in lines if line] for lines in shown]
+    repeated = [
+        next((size for size in (3, 2, 1) if len(now) >= size and before[-size:] == now[:size]), 0)
+        for before, now in pairwise(shown)
+    ]
+    scrolls = any(0 < size < len(now) for size, now in zip(repeated, shown[1:], strict=True))
+    timed = any(_WORD_TIME.search(line) for block in blocks for line in block.lines)
+    count = sum(map(bool, repeated))
+    if not (scrolls or timed) or count < max(1 if timed else 2, len(repeated) / 3):
+        return
+    for block, size in zip(blocks[1:], repeated, strict=True):
+        block.lines = [line for line in block.lines if _plain(line)][size:]
+    for block in blocks:
+        # A line stays up through the pause after it, which is no part of the speech.
+        if times := _WORD_TIME.findall(" ".join(block.lines)):
+            block.end = min(block.end, max(block.start, _seconds(times[-1]) or 0) + _LAST_WORD_SECONDS)
+
+
+def _plain(markup: str) -> str:
+    text = _TAG.sub("", re.sub(r"<br ?/?>", "\n", markup))
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return "\n".join(line for line in _lines(text) if line)
+
+
+def _cues(block: _Block) -> Iterator[Cue]:
+    """One cue for each voice in the block."""
+    parts = ["", *_VOICE.split("\n".join(block.lines))]
+    turns = [(_plain(voice), _plain(text)) for voice, text in zip(parts[::2], parts[1::2], strict=True)]
+    turns = [(voice.strip("- "), text) for voice, text in turns if text]
+    start, letters = block.start, sum(len(text) for _, text in turns)
+    for voice, text in turns:
+        end = start + (block.end - block.start) * len(text) / letters
+        yield Cue(round(start, 3), round(end, 3), text, voice)
+        start = end
+
+
+def _take_labels(cues: Sequence[Cue], name: str) -> Sequence[Cue]:
+    """Zoom starts every cue with "Name: ". Elsewhere a colon is only a colon."""
+    found = [None if cue.speaker else _LABEL.match(cue.text) for cue in cues]
+    labels = [match[1] if match else "" for match in found]
+    counts = Counter(filter(None, labels))
+    recurs = max(counts.values(), default=0) > 1 or name.lower().endswith(".transcript.vtt")
+    run = any(a and a == b == c for a, b, c in zip(labels, labels[1:], labels[2:], strict=False))
+    if not (run or (recurs and counts.total() * 2 >= len(cues))):
+        return cues
+    return [
+        replace(cue, text=cue.text[match.end() :], speaker=match[1].strip()) if match else cue
+        for cue, match in zip(cues, found, strict=True)
+    ]
+
+
+def _carry_speakers(cues: Sequence[Cue]) -> Iterator[Cue]:
+    """A sentence that runs on into an unlabelled cue keeps its speaker."""
+    previous = None
+    for cue in cues:
+        if previous and not cue.speaker and previous.speaker:
+            unfinished = previous.text[-1].isalnum() or previous.text[-1] in ",、،"
+            if unfinished and not cue.text[0].isupper() and cue.start - previous.end < 0.5:
+                cue = replace(cue, speaker=previous.speaker)
+        yield cue
+        previous = cue

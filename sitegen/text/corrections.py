@@ -1,0 +1,153 @@
+"""The author's say over a transcript: replacements, edited captions and speakers' names."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, groupby, islice
+
+import regex
+
+from sitegen.model import Cue, Sentence, Word
+from sitegen.text.breaks import UNSPACED
+from sitegen.text.sentences import words_of
+from sitegen.text.words import is_stop_word
+
+PARTICIPANT = "Participant"
+DOUBTFUL_BELOW = 0.5
+# A word further than this from where its caption puts it was moved by the author, who wins.
+SAME_PLACE_SECONDS = 4.0
+
+_LETTER = rf"[^\W{UNSPACED}]"
+_UNIT = regex.compile(rf"{_LETTER}+|\w")
+_PUNCTUATION = regex.compile(r"^\W+|[^\w+#]+$")
+
+
+def apply_replacements(
+    sentences: Sequence[Sentence], replacements: Mapping[str, str]
+) -> tuple[Sentence, ...]:
+    """Replace whole words and phrases, in any letter case, the longest first and each place once."""
+    wrong = sorted(filter(str.strip, replacements), key=len, reverse=True)
+    if not wrong:
+        return tuple(sentences)
+    pattern = regex.compile("|".join(f"({_whole(phrase)})" for phrase in wrong), regex.IGNORECASE)
+    right = [replacements[phrase] for phrase in wrong]
+    corrected, opens_paragraph = [], False
+    for sentence in sentences:
+        words = list(sentence.words)
+        for match in reversed(list(pattern.finditer("".join(word.text for word in words)))):
+            text = right[(match.lastindex or 1) - 1]
+            opens = not match.string[: match.start()].strip()
+            if opens and match[0][0].isupper() and text.islower():
+                text = text[0].upper() + text[1:]
+            _substitute(words, *match.span(), text)
+        opens_paragraph |= sentence.opens_paragraph
+        if words:
+            corrected.append(Sentence(tuple(words), sentence.speaker, opens_paragraph))
+            opens_paragraph = False
+    return tuple(corrected)
+
+
+def _whole(phrase: str) -> str:
+    phrase = phrase.strip()
+    body = r"\s+".join(regex.sub("['’]", "['’]", regex.escape(part)) for part in phrase.split())
+    before = rf"(?<!{_LETTER}['’]?)" if regex.match(_LETTER, phrase[0]) else ""
+    after = rf"(?!{_LETTER}|[+#]|['’]t\b)" if regex.match(_LETTER, phrase[-1]) else ""
+    return before + body + after
+
+
+def _substitute(words: list[Word], begin: int, end: int, text: str) -> None:
+    edges = list(accumulate((len(word.text) for word in words), initial=0))
+    first, last = bisect_right(edges, begin) - 1, bisect_right(edges, end - 1) - 1
+    head, tail = words[first].text[: begin - edges[first]], words[last].text[end - edges[last] :]
+    pieces = words_of(head + text + tail, words[first].start, words[last].end)
+    if pieces:
+        space = " " if head[:1].isspace() else ""
+        pieces[0] = replace(pieces[0], text=space + pieces[0].text.lstrip())
+    if not text and not _UNIT.search(head + tail):
+        pieces = []  # A deleted word takes its punctuation with it.
+    words[first : last + 1] = pieces
+
+
+def keep_word_times(sentences: Sequence[Sentence], recognised: Sequence[Word]) -> tuple[Sentence, ...]:
+    """Give the words that the author left alone their recognised times, and fit the others between."""
+    from rapidfuzz.distance import Levenshtein
+
+    words = [word for sentence in sentences for word in sentence.words]
+    written, heard = list(_units(words)), list(_units(recognised))
+    spans: dict[int, tuple[float, float]] = {}
+    steps = Levenshtein.opcodes([unit[0] for unit in written], [unit[0] for unit in heard])
+    for block in steps.as_matching_blocks():
+        for offset in range(block.size):
+            _, at, guess, _ = written[block.a + offset]
+            _, _, start, end = heard[block.b + offset]
+            if abs(start - guess) <= SAME_PLACE_SECONDS:
+                spans[at] = (spans[at][0] if at in spans else start, end)
+    for kept, run in groupby(range(len(words)), key=spans.__contains__):
+        places = list(run)
+        first, last = places[0], places[-1]
+        if kept:
+            words[first : last + 1] = [Word(*spans[at], words[at].text) for at in places]
+        else:
+            earliest = spans[first - 1][1] if first else 0.0
+            latest = spans[last + 1][0] if last + 1 in spans else max(earliest, words[-1].end)
+            words[first : last + 1] = _fit(words[first : last + 1], min(earliest, latest), latest)
+    timed = iter(words)
+    return tuple(replace(s, words=tuple(islice(timed, len(s.words)))) for s in sentences)
+
+
+def _units(words: Sequence[Word]) -> Iterator[tuple[str, int, float, float]]:
+    """What is compared, with its word and times: recognisers and captions cut Japanese differently."""
+    for at, word in enumerate(words):
+        units = _UNIT.findall(word.text.casefold())
+        step = (word.end - word.start) / (len(units) or 1)
+        for place, unit in enumerate(units):
+            start = word.start + place * step
+            yield unit, at, round(start, 3), round(start + step, 3)
+
+
+def _fit(words: Sequence[Word], earliest: float, latest: float) -> list[Word]:
+    """Move the words, and squeeze them if need be, into a gap. A gap of about their size they fill."""
+    origin, length = words[0].start, words[-1].end - words[0].start
+    size = latest - earliest if latest - earliest < length + 1 else length
+    start, scale = min(max(origin, earliest), latest - size), size / (length or 1)
+    return [
+        Word(round(start + (w.start - origin) * scale, 3), round(start + (w.end - origin) * scale, 3), w.text)
+        for w in words
+    ]
+
+
+def name_speakers(cues: Sequence[Cue], names: Mapping[str, str], main: str) -> tuple[Cue, ...]:
+    """Keep the main speaker's name and those the author gives; everyone else is a participant.
+
+    `main` is the lecture's speaker, if the author says. Where no label matches it, whoever talks
+    longest is taken for that person.
+    """
+    talk: dict[str, float] = defaultdict(float)
+    for cue in cues:
+        talk[cue.speaker] += cue.end - cue.start
+    given = {label.casefold(): name for label, name in names.items()}
+    if len(talk) < 2:
+        return tuple(replace(cue, speaker=given.get(cue.speaker.casefold(), "")) for cue in cues)
+    mains = [
+        label for label in talk if main and main.casefold() == given.get(label.casefold(), label).casefold()
+    ]
+    mains = mains or [max(talk, key=talk.__getitem__)]
+
+    def shown(label: str) -> str:
+        if not label or label in names.values():
+            return label
+        return given.get(label.casefold(), (main or label) if label in mains else PARTICIPANT)
+
+    return tuple(replace(cue, speaker=shown(cue.speaker)) for cue in cues)
+
+
+def doubtful_words(words: Sequence[Word], language: str) -> list[tuple[str, int]]:
+    """The words that the recogniser was unsure of and how often, the most frequent first."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for word in words:
+        text = _PUNCTUATION.sub("", word.text)
+        if word.confidence < DOUBTFUL_BELOW and text and not is_stop_word(text.lower(), language):
+            spellings[text.casefold()][text] += 1
+    counted = [(forms.most_common(1)[0][0], forms.total()) for forms in spellings.values()]
+    return sorted(counted, key=lambda entry: (-entry[1], entry[0].casefold()))
