@@ -24,10 +24,13 @@ def content_words(text: str, language: str) -> list[Token]:
 
 
 def noun_phrases(text: str, language: str) -> list[Phrase]:
-    """The longest runs of adjectives and nouns that end in a noun, in order, without articles."""
+    """The longest runs of adjectives and nouns that end in a noun, in order, without articles.
+
+    In Spanish, adjectives follow their noun and may end a phrase.
+    """
     phrases = []
     for run in _runs(text, tag(text, language)):
-        while run and run[-1].tag not in NOUNS:
+        while run and run[-1].tag not in NOUNS and (language != "es" or len(run) == 1):
             run.pop()
         if run:
             phrases.append(phrase(text, run, language))

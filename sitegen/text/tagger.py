@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import regex
+
+from sitegen.text.hanover import hanover_tags
 from sitegen.text.japanese import morphemes
-from sitegen.text.words import fold, is_stop_word, token_spans
+from sitegen.text.words import fold, is_stop_word, lemma, token_spans
 
 
 class Tag(Enum):
@@ -26,11 +28,11 @@ class Token(NamedTuple):
 
 
 def tag(text: str, language: str) -> list[Token]:
-    """Tag a sentence or a slide's line. A hyphenated word is one token; stop words are always OTHER.
+    """Tag a sentence or a slide's line. `min-heap` and `Node.js` are one token each; stop words are always OTHER.
 
     In a language with no tagger, every other word is a noun.
     """
-    spans = _join_hyphenated(text, token_spans(text, language))
+    spans = _join_compounds(text, token_spans(text, language))
     words = [text[start:end] for start, end in spans]
     if not words:
         return []
@@ -44,10 +46,11 @@ def tag(text: str, language: str) -> list[Token]:
 Spans = Sequence[tuple[int, int]]
 
 
-def _join_hyphenated(text: str, spans: Spans) -> Spans:
+def _join_compounds(text: str, spans: Spans) -> Spans:
     joined: list[tuple[int, int]] = []
     for start, end in spans:
-        if joined and text[joined[-1][1] : start] in ("-", "‐", "‑"):
+        gap = text[joined[-1][1] : start] if joined else ""
+        if gap in ("-", "‐", "‑") or (gap == "." and text[start].isascii() and text[start].islower()):
             start = joined.pop()[0]
         joined.append((start, end))
     return joined
@@ -63,43 +66,16 @@ def _all_nouns(text: str, spans: Spans) -> list[Tag]:
     return [Tag.NOUN] * len(spans)
 
 
-@cache
-def _hanover(model: str) -> Any:
-    from HanTa.HanoverTagger import HanoverTagger
-
-    class Remembering(HanoverTagger):  # type: ignore[misc]
-        """Analysing a word the model has not seen is slow, and a lecture repeats just those."""
-
-        def __init__(self, name: str) -> None:
-            super().__init__(name)
-            self._tag_word = lru_cache(maxsize=100_000)(super()._tag_word)
-
-    return Remembering(model)
-
-
-def _hanover_tags(model: str, text: str, spans: Spans) -> list[str]:
-    words: list[str] = []
-    places, last = [], 0
-    for start, end in spans:
-        if words and text[last:start].strip():
-            words.append(",")
-        places.append(len(words))
-        words.append(text[start:end].replace("’", "'")[-30:])
-        last = end
-    tags = _hanover(model).tag_sent([*words, "."], taglevel=0)
-    return [tags[place] for place in places]
-
-
 def _english(text: str, spans: Spans) -> list[Tag]:
     classes = {"NN": Tag.NOUN, "NP": Tag.NAME, "AJ": Tag.ADJECTIVE, "VV": Tag.VERB, "CR": Tag.NUMBER}
-    return [classes.get(found[:2], Tag.OTHER) for found in _hanover_tags("morphmodel_en.pgz", text, spans)]
+    return [classes.get(found[:2], Tag.OTHER) for found in hanover_tags("morphmodel_en.pgz", text, spans)]
 
 
 def _german(text: str, spans: Spans) -> list[Tag]:
     classes = {"NN": Tag.NOUN, "NE": Tag.NAME, "FM": Tag.NAME, "VV": Tag.VERB, "CA": Tag.NUMBER}
     return [
         Tag.ADJECTIVE if found == "ADJ(A)" else classes.get(found[:2], Tag.OTHER)
-        for found in _hanover_tags("morphmodel_ger.pgz", text, spans)
+        for found in hanover_tags("morphmodel_ger.pgz", text, spans)
     ]
 
 
@@ -117,23 +93,51 @@ def _japanese(text: str, spans: Spans) -> list[Tag]:
     return tags
 
 
-@lru_cache(maxsize=100_000)
-def _lemma(word: str, language: str) -> str:
-    import simplemma
-
-    return simplemma.lemmatize(word, language)
+_SPANISH_DETERMINERS = frozenset(
+    {"el", "la", "los", "las", "un", "una", "unos", "unas", "al", "del", "su", "sus", "este", "esta", "cada"}
+)
+_SPANISH_ADJECTIVE = regex.compile(r"(?:ic[oa]|iv[oa]|os[oa]|ble|[ai]d[oa]|ari[oa]|nte)s?$|al(?:es)?$")
 
 
 def _spanish(text: str, spans: Spans) -> list[Tag]:
-    words = [fold(text[start:end]) for start, end in spans]
-    return [Tag.VERB if _lemma(word, "es").endswith(("ar", "er", "ir")) else Tag.NOUN for word in words]
+    """A dictionary says which words can be verbs; an article before one ("la oferta") makes it a noun."""
+    tags: list[Tag] = []
+    before = ""
+    for start, end in spans:
+        word = fold(text[start:end])
+        follows_noun = bool(tags) and tags[-1] is Tag.NOUN and not is_stop_word(before, "es")
+        base = lemma(word, "es")
+        if word.endswith("mente"):
+            tags.append(Tag.OTHER)
+        elif before in _SPANISH_DETERMINERS or (before == "de" and word != base):
+            tags.append(Tag.NOUN)
+        elif follows_noun and _SPANISH_ADJECTIVE.search(word):
+            tags.append(Tag.ADJECTIVE)
+        elif base.endswith(("ar", "er", "ir", "ír")):
+            tags.append(Tag.VERB)
+        else:
+            tags.append(Tag.ADJECTIVE if follows_noun and text[start].islower() else Tag.NOUN)
+        before = word
+    return tags
+
+
+_HINDI_VERB = regex.compile(r"(?<=..)(?:ते|ती|ने|कर|िए|ेंगे|ेगा|ेगी)$")
+_HINDI_AUXILIARIES = frozenset(
+    {"है", "हैं", "था", "थी", "थे", "हुआ", "हुई", "हुए", "जाता", "जाती", "जाते", "गया", "गई", "रहा", "रही", "रहे"}
+    | {"सकता", "सकती", "सकते", "देता", "देती", "देते"}
+)
 
 
 def _hindi(text: str, spans: Spans) -> list[Tag]:
+    """Verbs are told by their dictionary form (-ना), their ending, or the auxiliary that follows."""
     words = [text[start:end] for start, end in spans]
     return [
-        Tag.VERB if _lemma(word, "hi").endswith("ना") and not word.endswith("ना") else Tag.NOUN
-        for word in words
+        Tag.VERB
+        if (lemma(word, "hi").endswith("ना") and not word.endswith(("ना", "ओं", "एँ", "एं")))
+        or _HINDI_VERB.search(word)
+        or (after in _HINDI_AUXILIARIES and word.endswith(("ता", "या")))
+        else Tag.NOUN
+        for word, after in zip(words, [*words[1:], ""], strict=True)
     ]
 
 

@@ -89,6 +89,15 @@ def _stemmer(language: str) -> Any:
         return None
 
 
+@lru_cache(maxsize=200_000)
+def lemma(word: str, language: str) -> str:
+    """A word's dictionary form; the word itself when it or its language is not in the dictionary."""
+    import simplemma
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return simplemma.lemmatize(word, language) if word and language in SUPPORTED_LANGUAGES else word
+
+
 def is_stop_word(word: str, language: str) -> bool:
     """Whether a word is grammar or a filler ("the", "um"), in any case."""
     return fold(word) in _stop_words(language)
