@@ -188,6 +188,8 @@ class Keyword:
     weight: float = 0.0
     on_slides: bool = False
     spoken: bool = True
+    aliases: tuple[str, ...] = ()  # Its acronym, and the terms the author merged into it.
+    explained: float = 0.0  # How clearly the first of its times explains it, to choose among lectures.
 
 
 @dataclass(frozen=True, slots=True)
