@@ -13,7 +13,8 @@ _PHRASES: dict[str, dict[Kind, str]] = {
         r"|in conclusion|in short|to (?:sum up|summari[sz]e|recap|conclude)|take-?aways?|in other words"
         r"|the (?:key|main|basic|whole|big) \w+|the (?:idea|point|goal|reason|problem|trick) (?:is|of)"
         r"|(?:is|are|it's|that's) called|we call|known as|defined as|today|this (?:lecture|video|talk)"
-        r"|(?:going to|gonna|will|'ll|let's) (?:talk about|discuss|learn|cover|introduce|explain)|the exam)\b",
+        r"|(?:going to|gonna|will|'ll|let's) (?:talk about|discuss|learn|cover|introduce|explain)"
+        r"|the exam)\b",
         "aside": r"\b(?:can you (?:hear|see)|any (?:other |more )?questions|sorry|oops|hold on|by the way"
         r"|thank you|thanks|share my screen|microphone|subscribe|see you|i don't know|i forg[eo]t)\b",
         "dependent": r"^(?:and |so )?(?:but|because|which|or|then|it|they|that|these|those|otherwise)\b",
@@ -36,7 +37,8 @@ _PHRASES: dict[str, dict[Kind, str]] = {
         "dependent": r"^(?:लेकिन|क्योंकि|इसलिए|फिर|यह|वह|इसे|इसका|इसकी|इसके) ",
     },
     "ja": {
-        "central": r"重要|大事|大切|ポイント|まとめ|つまり|要するに|結論|とは|と呼[びぶ]|といいます|覚えて|今日は|必ず",
+        "central": r"重要|大事|大切|ポイント|まとめ|つまり|要するに|結論"
+        r"|とは|と呼[びぶ]|といいます|覚えて|今日は|必ず",
         "aside": r"聞こえますか|質問はありますか|すみません|ちなみに|ありがとう|おはよう",
         "dependent": r"^(?:しかし|ところが|ただし|だから|そして|その|それ|これ|この|一方)",
     },

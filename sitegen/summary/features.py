@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +50,7 @@ def word_counts(sentences: Sequence[Sentence], language: str) -> Values:
 
 def pauses(sentences: Sequence[Sentence]) -> Values:
     """The silence before each sentence, then that after the last; the two ends count as none."""
-    gaps = [max(after.start - before.end, 0) for before, after in zip(sentences, sentences[1:], strict=False)]
+    gaps = [max(after.start - before.end, 0) for before, after in pairwise(sentences)]
     return np.array([0.0, *gaps, 0.0])
 
 

@@ -28,9 +28,9 @@ class Token(NamedTuple):
 
 
 def tag(text: str, language: str) -> list[Token]:
-    """Tag a sentence or a slide's line. `min-heap` and `Node.js` are one token each; stop words are always OTHER.
+    """Tag a sentence or a slide's line. `min-heap` and `Node.js` are one token each.
 
-    In a language with no tagger, every other word is a noun.
+    Stop words are always OTHER. In a language with no tagger, every other word is a noun.
     """
     spans = _join_compounds(text, token_spans(text, language))
     words = [text[start:end] for start, end in spans]
@@ -50,7 +50,9 @@ def _join_compounds(text: str, spans: Spans) -> Spans:
     joined: list[tuple[int, int]] = []
     for start, end in spans:
         gap = text[joined[-1][1] : start] if joined else ""
-        if gap in ("-", "‐", "‑") or (gap == "." and text[start].isascii() and text[start].islower()):
+        is_dotted = gap == "." and text[start].isascii() and text[start].islower()
+        is_measure = bool(joined) and not gap and text[start:end] == "さ"  # 深さ, a noun made of an adjective
+        if gap in ("-", "‐", "‑") or is_dotted or is_measure:
             start = joined.pop()[0]
         joined.append((start, end))
     return joined
@@ -82,12 +84,14 @@ def _german(text: str, spans: Spans) -> list[Tag]:
 def _japanese(text: str, spans: Spans) -> list[Tag]:
     found = {morpheme.start: morpheme for morpheme in morphemes(text)}
     tags = []
-    for start, _ in spans:
+    for start, end in spans:
         kind, subkind = found[start][2:4] if start in found else ("名詞", "一般")
         if kind == "名詞":
             nouns = {"固有名詞": Tag.NAME, "数": Tag.NUMBER, "形容動詞語幹": Tag.ADJECTIVE}
             grammar = subkind in ("非自立", "代名詞", "副詞可能", "特殊")
             tags.append(Tag.OTHER if grammar else nouns.get(subkind, Tag.NOUN))
+        elif kind == "形容詞" and text[end - 1] == "さ":
+            tags.append(Tag.NOUN)
         else:
             tags.append({"動詞": Tag.VERB, "接頭詞": Tag.ADJECTIVE}.get(kind, Tag.OTHER))
     return tags

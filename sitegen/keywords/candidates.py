@@ -1,0 +1,87 @@
+"""The phrases of a lecture that have the shape of a term."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from sitegen.keywords.lines import Line, Mention, find_mentions
+from sitegen.keywords.wording import wording
+from sitegen.text.phrases import CONTENT, NOUNS
+from sitegen.text.tagger import Tag
+
+_MOST_WORDS = 5
+_LONGEST_WORD = 40  # Characters. Longer is a hash, or a whole clause in a script without word breaks.
+_WORD = regex.compile(r"\p{Lo}|[\p{Lu}\p{Ll}](?:.*[\p{Lu}\p{Ll}]|\+\+|#)")
+_PARTICIPLES = ("ing", "ed", "hidden", "frozen", "bound", "driven")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    key: str
+    mentions: Sequence[Mention]  # Wherever its words stand together.
+    alone: Sequence[Mention]  # Those that are a whole noun phrase, and not part of a longer one.
+
+    @property
+    def example(self) -> Mention:
+        return (self.alone or self.mentions)[0]
+
+
+def find_candidates(lines: Sequence[Line], language: str) -> dict[str, Candidate]:
+    alone: dict[str, list[Mention]] = defaultdict(list)
+    parts = set()
+    for line in lines:
+        for mention, is_whole in _phrases(line, language):
+            if is_whole:
+                alone["".join(mention.keys)].append(mention)
+            else:
+                parts.add("".join(mention.keys))
+    general = wording(language).general
+    return {
+        key: Candidate(key, mentions, alone.get(key, ()))
+        for key, mentions in find_mentions(lines, (alone.keys() | parts) - general).items()
+    }
+
+
+def _phrases(line: Line, language: str) -> Iterator[tuple[Mention, bool]]:
+    """Each stretch of words that could be a term, and whether it is a whole noun phrase."""
+    lists = wording(language)
+    usable = [
+        key not in lists.qualifiers and _is_word(word.text)
+        for word, key in zip(line.words, line.keys, strict=True)
+    ]
+    content = [fit and word.tag in CONTENT for word, fit in zip(line.words, usable, strict=True)]
+    # "Linked list" and "max pooling" are terms, though a tagger sees verbs in them.
+    participle = [
+        fit and language == "en" and word.tag is Tag.VERB and word.text.lower().endswith(_PARTICIPLES)
+        for word, fit in zip(line.words, usable, strict=True)
+    ]
+    for first, opening in enumerate(line.words):
+        if not content[first] and not participle[first]:
+            continue
+        opens = not (line.joins(first) and content[first - 1])
+        links = 0
+        for last in range(first, min(first + _MOST_WORDS, len(line.words))):
+            if last > first and not line.joins(last):
+                break
+            word = line.words[last]
+            if word.text.lower() in lists.links and not links and line.words[last - 1].tag in NOUNS:
+                links += 1
+                continue
+            if not content[last] and not participle[last]:
+                break
+            if language == "es":
+                has_head = opening.tag in NOUNS
+            else:
+                has_head = word.tag in NOUNS or (participle[last] and word.text.lower().endswith("ing"))
+            if has_head:
+                closes = not (line.joins(last + 1) and content[last + 1])
+                yield Mention(line, first, last + 1), opens and closes
+
+
+def _is_word(text: str) -> bool:
+    """Not a symbol from a formula ("x", "w1", "zₖ"), nor a name in code ("grad_out")."""
+    if len(text) > _LONGEST_WORD or "_" in text or text.count(".") > 1:
+        return False
+    return _WORD.search(regex.sub(r"['’]s$", "", text)) is not None

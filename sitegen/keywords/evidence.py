@@ -1,0 +1,104 @@
+"""How a lecture uses each candidate: the evidence that it is a term."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from sitegen.keywords.candidates import Candidate
+from sitegen.keywords.lines import Mention
+from sitegen.keywords.wording import wording
+from sitegen.text.phrases import NOUNS
+from sitegen.text.tagger import Tag
+from sitegen.text.words import has_frequencies, tokens, zipf
+
+_EVERYDAY = 6.0  # The Zipf frequency at which a word says nothing about a subject.
+_RAREST = 2.0  # Rarer than this, a word is as likely to be misheard as technical.
+
+
+class Compounds:
+    """TermExtract's left-right score: a word that joins many others in compounds is central to a field."""
+
+    def __init__(self, phrases: Iterable[Mention]) -> None:
+        self.left: Counter[str] = Counter()
+        self.right: Counter[str] = Counter()
+        for phrase in phrases:
+            if all(word.tag is not Tag.OTHER for word in phrase.words):
+                self.left.update(phrase.keys[1:])
+                self.right.update(phrase.keys[:-1])
+
+    def log_score(self, keys: tuple[str, ...]) -> float:
+        """The logarithm of the geometric mean, over a term's words, of their joins on each side plus one."""
+        return sum(math.log1p(self.left[key]) + math.log1p(self.right[key]) for key in keys) / (2 * len(keys))
+
+
+def is_defined(mention: Mention, language: str) -> bool:
+    lists = wording(language)
+    return bool(lists.defined_before.search(mention.before[-40:]) or lists.defined_after.match(mention.after))
+
+
+def measure(candidates: Mapping[str, Candidate], language: str) -> dict[str, dict[str, float]]:
+    """Each candidate's features by name. One that is never a whole noun phrase is left out."""
+    compounds = Compounds(mention for candidate in candidates.values() for mention in candidate.alone)
+    return {
+        key: _use(candidate, language) | _shape(candidate, candidates, compounds, language)
+        for key, candidate in candidates.items()
+        if candidate.alone
+    }
+
+
+def _use(candidate: Candidate, language: str) -> dict[str, float]:
+    mentions, alone = candidate.mentions, candidate.alone
+    spoken = [mention for mention in mentions if mention.spoken]
+    # The steps of one animated slide repeat their lines, which is no more evidence.
+    written = {mention.line.text for mention in mentions if not mention.spoken}
+    inside = [mention.text for mention in spoken if mention.first]
+    count = len(spoken) + len(written)
+    return {
+        "count": math.log(count),
+        "once": count == 1,
+        "alone": len(alone) / (len(mentions) + 1),
+        "as_noun": sum(mention.words[-1].tag in NOUNS for mention in mentions) / len(mentions),
+        "minutes": math.log(len({mention.line.time // 60 for mention in mentions})),
+        "defined": math.log1p(sum(is_defined(mention, language) for mention in alone)),
+        "inflected": len({mention.text.casefold() for mention in alone}) > 1,
+        "capitalised": sum(text[0].isupper() for text in inside) / (len(inside) + 1),
+        "said_and_shown": bool(spoken and written),
+        "only_shown": not spoken,
+        "in_title": any(mention.line.is_title for mention in alone),
+    }
+
+
+def _shape(
+    candidate: Candidate, candidates: Mapping[str, Candidate], compounds: Compounds, language: str
+) -> dict[str, float]:
+    example, lists = candidate.example, wording(language)
+    words = [word.text for word in example.words if word.tag is not Tag.OTHER]
+    frequencies = [_frequency(part, language) for word in words for part in tokens(word, language)]
+    rarity = [min(max(_EVERYDAY - frequency, 0), _EVERYDAY - _RAREST) for frequency in frequencies]
+    is_compound = len(example.words) > 1
+    counts = [len(candidates[key].mentions) for key in example.keys if key in candidates]
+    return {
+        "tf_idf": math.log(len(candidate.mentions) + 0.5) * max(rarity),
+        "rarest": max(rarity),
+        "commonest": min(rarity),
+        "unknown": min(frequencies) < 1,
+        "left_right": compounds.log_score(example.keys),
+        "compound": is_compound,
+        "compound_count": is_compound * math.log(len(candidate.mentions)),
+        "long": len(words) > 2,
+        "cohesion": is_compound * min(len(candidate.mentions) / (min(counts, default=9) + 1), 1),
+        "linked": len(words) < len(example.words),
+        "opens_with_verb": example.words[0].tag is Tag.VERB,
+        "ends_with_verb": example.words[-1].tag is Tag.VERB,
+        "general_head": example.keys[0 if language == "es" else -1] in lists.general,
+        "general_part": sum(key in lists.general for key in example.keys) / len(example.keys),
+        "name": sum(word.tag is Tag.NAME for word in example.words) / len(example.words),
+        "acronym": any(word[:2].isupper() for word in words),
+        "code": any(character.isdigit() or character == "." for character in example.text),
+        "stammer": len(set(example.keys)) < len(example.keys),
+    }
+
+
+def _frequency(word: str, language: str) -> float:
+    """With no list for the language, length stands in: long words are the rare ones."""
+    return zipf(word, language) if has_frequencies(language) else max(6.5 - 0.35 * len(word), _RAREST)

@@ -1,0 +1,163 @@
+"""One lecture's keywords, from its speech and its slides."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from sitegen.config import IndexSettings
+from sitegen.keywords.acronyms import find_acronyms
+from sitegen.keywords.alignment import align_slide_terms
+from sitegen.keywords.candidates import find_candidates
+from sitegen.keywords.evidence import measure
+from sitegen.keywords.forms import term_key
+from sitegen.keywords.headword import headword
+from sitegen.keywords.lines import Line, Mention, find_mentions, read_lines
+from sitegen.keywords.places import find_places
+from sitegen.keywords.termhood import Features, Model, bundled_model
+from sitegen.model import Keyword, Sentence, Slide
+
+_SHORTLIST_PER_HOUR = 200  # Only these have their meaning weighed, which is the slow step.
+_SHORTEST_SHORTLIST = 80
+_LIKELY = 0.75
+_PLAUSIBLE = 0.4  # Enough in a lecture that would otherwise have too few keywords.
+_FEWEST_PER_HOUR = 30
+_FEWEST = 5
+
+
+@dataclass(slots=True)
+class Term:
+    text: str
+    mentions: list[Mention]
+    features: Features = field(default_factory=dict)
+    chance: float = 1.0
+    aliases: list[str] = field(default_factory=list)
+
+
+def find_keywords(
+    sentences: Sequence[Sentence],
+    slides: Sequence[Slide],
+    language: str,
+    settings: IndexSettings,
+    glossary: Sequence[str],
+    model: Model | None = None,
+) -> tuple[Keyword, ...]:
+    """The best first. Terms of the glossary and of `settings.add` are kept wherever they occur."""
+    model = model or bundled_model()
+    lines = read_lines(sentences, slides, language)
+    hours = _hours(sentences, slides)
+    terms = shortlist(lines, hours, language, model)
+    chances = model.chances([t.text for t in terms.values()], [t.features for t in terms.values()], language)
+    for term, chance in zip(terms.values(), chances, strict=True):
+        term.chance = chance
+    terms = _apply_settings(_choose(terms, hours), lines, language, settings, glossary)
+
+    own = _outside_longer_terms({key: term.mentions for key, term in terms.items()})
+    aligned = align_slide_terms(own, lines, slides)
+    keywords = []
+    for key, term in terms.items():
+        times, explained = find_places(own[key], aligned, language)
+        keywords.append(
+            Keyword(
+                term.text,
+                times,
+                # Among likely terms, those that the lecture dwells on come first.
+                weight=round(term.chance * (1 + math.log(len(own[key]))), 3),
+                on_slides=any(not mention.spoken for mention in term.mentions),
+                spoken=any(mention.spoken or mention in aligned for mention in term.mentions),
+                aliases=tuple(term.aliases),
+                explained=round(explained, 3),
+            )
+        )
+    return tuple(sorted(keywords, key=lambda keyword: (-keyword.weight, keyword.term)))
+
+
+def _hours(sentences: Sequence[Sentence], slides: Sequence[Slide]) -> float:
+    return (
+        max([*(sentence.end for sentence in sentences), *(slide.end for slide in slides)], default=0) / 3600
+    )
+
+
+def shortlist(lines: Sequence[Line], hours: float, language: str, model: Model) -> dict[str, Term]:
+    """The candidates that the lecture uses most like terms, each acronym joined to its long form."""
+    candidates = find_candidates(lines, language)
+    features = measure(candidates, language)
+    ranked = sorted(features, key=lambda key: (-model.usage(features[key]), key))
+    terms = {
+        key: Term(headword(candidates[key].alone, language), list(candidates[key].mentions), features[key])
+        for key in ranked[: max(round(hours * _SHORTLIST_PER_HOUR), _SHORTEST_SHORTLIST)]
+    }
+    for short, spelled in find_acronyms(candidates, language).items():
+        key = "".join(spelled.keys)
+        if short not in terms and key not in terms:
+            continue
+        mentions = find_mentions(lines, {key})[key]
+        stronger = max((terms[known].features for known in (key, short) if known in terms), key=model.usage)
+        term = terms.setdefault(key, Term(headword(mentions, language), mentions))
+        term.features = stronger
+        term.mentions += candidates[short].mentions
+        term.aliases.append(
+            min((mention.text for mention in candidates[short].mentions), key=lambda t: (len(t), t))
+        )
+        terms.pop(short, None)
+    return terms
+
+
+def _choose(terms: Mapping[str, Term], hours: float) -> dict[str, Term]:
+    fewest = max(_FEWEST, hours * _FEWEST_PER_HOUR)
+    ranked = sorted(terms.items(), key=lambda item: -item[1].chance)
+    return {
+        key: term
+        for rank, (key, term) in enumerate(ranked)
+        if term.chance >= (_PLAUSIBLE if rank < fewest else _LIKELY)
+    }
+
+
+def _apply_settings(
+    terms: dict[str, Term],
+    lines: Sequence[Line],
+    language: str,
+    settings: IndexSettings,
+    glossary: Sequence[str],
+) -> dict[str, Term]:
+    """Add the author's terms as they spell them, then merge, then hide."""
+    variants = [variant for group in settings.merge.values() for variant in group]
+    wanted = {
+        term_key(text, language): text for text in (*glossary, *variants, *settings.add, *settings.merge)
+    }
+    wanted.pop("", None)
+    long_forms = {term_key(alias, language): key for key, term in terms.items() for alias in term.aliases}
+    for key, mentions in find_mentions(lines, wanted.keys()).items():
+        term = terms.setdefault(long_forms.get(key, key), Term(wanted[key], mentions))
+        term.chance = 1.0
+        if key not in long_forms:
+            term.text = wanted[key]
+
+    for name, group in settings.merge.items():
+        keys = dict.fromkeys(term_key(text, language) for text in (name, *group))
+        if parts := [terms.pop(found) for key in keys if (found := long_forms.get(key, key)) in terms]:
+            others = dict.fromkeys(text for part in parts for text in (part.text, *part.aliases))
+            mentions = [mention for part in parts for mention in part.mentions]
+            aliases = [text for text in others if term_key(text, language) != term_key(name, language)]
+            terms[term_key(name, language)] = Term(name, mentions, aliases=aliases)
+
+    hidden = {term_key(text, language) for text in settings.hide}
+    for term in terms.values():
+        term.aliases = [alias for alias in term.aliases if term_key(alias, language) not in hidden]
+    return {key: term for key, term in terms.items() if key not in hidden}
+
+
+def _outside_longer_terms(mentions: Mapping[str, Sequence[Mention]]) -> dict[str, Sequence[Mention]]:
+    """To say "binary tree" is not to mention "tree", unless the lecture never says it any other way."""
+    by_line = defaultdict(list)
+    for found in mentions.values():
+        for mention in found:
+            by_line[mention.line].append(mention)
+
+    def is_nested(inner: Mention) -> bool:
+        around = by_line[inner.line]
+        return any(
+            outer != inner and outer.first <= inner.first and inner.end <= outer.end for outer in around
+        )
+
+    return {key: [m for m in found if not is_nested(m)] or found for key, found in mentions.items()}

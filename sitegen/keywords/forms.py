@@ -1,0 +1,45 @@
+"""Which spellings are one term."""
+
+from functools import lru_cache
+
+from sitegen.text.words import fold, lemma, stem, tokens, zipf
+
+# Plurals that the dictionary takes for verbs, or leaves alone.
+_ENGLISH_PLURALS = {
+    "axes": "axis",
+    "criteria": "criterion",
+    "halves": "half",
+    "leaves": "leaf",
+    "lives": "life",
+    "maxima": "maximum",
+    "minima": "minimum",
+    "mitochondria": "mitochondrion",
+    "nuclei": "nucleus",
+    "phenomena": "phenomenon",
+    "spectra": "spectrum",
+    "stimuli": "stimulus",
+}
+
+
+@lru_cache(maxsize=200_000)
+def term_key(term: str, language: str) -> str:
+    """The same for "data sets", "Dataset" and "data-set". A phrase's key is its words' keys joined."""
+    if language in ("ja", "zh"):
+        return "".join(tokens(fold(term), language)).replace("ー", "")
+    words = tokens(term, language)
+    if language == "en":
+        return "".join(map(_english_singular, words))
+    return "".join(stem(lemma(word, language), language) for word in words)
+
+
+def _english_singular(written: str) -> str:
+    """Only the number changes: a stemmer would make one term of "generator" and "generation"."""
+    word = fold(written).removesuffix("'s")
+    if word in _ENGLISH_PLURALS:
+        return _ENGLISH_PLURALS[word]
+    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
+        return word[:-1] if written[:-1].isupper() and len(word) > 2 and written[-1] == "s" else word
+    if written.isupper() and not any(vowel in word for vowel in "aeiou"):
+        return word  # HTTPS is not more than one HTTP.
+    base = lemma(word, "en").casefold()
+    return word[:-1] if base == word and zipf(word, "en") < 3 else base

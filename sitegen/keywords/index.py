@@ -1,0 +1,152 @@
+"""The course's back-of-the-book index, from its lectures' keywords."""
+
+import math
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from sitegen.config import IndexSettings
+from sitegen.keywords.acronyms import initials, letters
+from sitegen.keywords.forms import term_key
+from sitegen.keywords.related import Place, relate
+from sitegen.model import IndexEntry, Keyword
+from sitegen.text.words import fold, tokens, zipf
+
+_PLACES_PER_LECTURE = 6  # The lecture's own page lists them all.
+_LATER_LECTURE = 0.25  # A course explains a term when it first needs it.
+_MANY_LECTURES = 8
+_LEAST_IDF = 0.5  # A term in over 60% of the lectures does not tell them apart.
+_EVERYDAY = 4.3  # Zipf frequency.
+
+
+class _Use(NamedTuple):
+    slug: str
+    language: str
+    keyword: Keyword
+
+
+def build_index(
+    lectures: Sequence[tuple[str, str, tuple[Keyword, ...]]], settings: IndexSettings
+) -> tuple[IndexEntry, ...]:
+    """`lectures` holds each one's slug, language and keywords, in the course's order."""
+    uses = [_Use(slug, language, keyword) for slug, language, keywords in lectures for keyword in keywords]
+    languages = {language for _, language, _ in lectures}
+    same_as = _long_forms(uses)
+    for name, group in settings.merge.items():
+        for language in languages:
+            same_as |= {term_key(text, language): term_key(name, language) for text in (name, *group)}
+    hidden, chosen = _keys(settings.hide, languages), _keys((*settings.add, *settings.merge), languages)
+
+    groups = defaultdict(list)
+    for use in uses:
+        if (key := term_key(use.keyword.term, use.language)) not in hidden:
+            groups[same_as.get(key, key)].append(use)
+    kept = {
+        key: group
+        for key, group in groups.items()
+        if key not in hidden and (key in chosen or not _is_background(group, len(lectures)))
+    }
+    merged = {term_key(name, language): name for name in settings.merge for language in languages}
+    names = {key: merged.get(key) or _name(key, group) for key, group in kept.items()}
+    related = relate(
+        {
+            key: [(use.slug, time) for use in group for time in use.keyword.times]
+            for key, group in kept.items()
+        },
+        {key: _word_keys(names[key], group[0].language) for key, group in kept.items()},
+    )
+    entries = [
+        IndexEntry(
+            names[key],
+            _places(group),
+            tuple(names[other] for other in related[key]),
+            _aliases(group, hidden | {key}),
+        )
+        for key, group in kept.items()
+    ]
+    return tuple(sorted(entries, key=lambda entry: (_alphabetical(entry.term), entry.term)))
+
+
+def missing_terms(
+    entries: Sequence[IndexEntry], settings: IndexSettings, languages: Iterable[str]
+) -> list[str]:
+    """The terms of `add` and `merge` that no lecture says or shows."""
+    languages = set(languages)
+    listed = _keys([text for entry in entries for text in (entry.term, *entry.aliases)], languages)
+    listed |= _keys(settings.hide, languages)
+    return [text for text in (*settings.add, *settings.merge) if not _keys([text], languages) & listed]
+
+
+def _keys(terms: Sequence[str], languages: Iterable[str]) -> set[str]:
+    return {term_key(term, language) for language in languages for term in terms}
+
+
+def _word_keys(term: str, language: str) -> list[str]:
+    return [term_key(word, language) for word in tokens(term, language)]
+
+
+def _long_forms(uses: Sequence[_Use]) -> dict[str, str]:
+    """For each acronym's key, that of the term it stands for, where the course leaves no doubt."""
+    stated, fitting = defaultdict(set), defaultdict(set)
+    for _, language, keyword in uses:
+        key = term_key(keyword.term, language)
+        for alias in keyword.aliases:
+            stated[letters(alias)].add(key)
+        for short in initials(keyword.term, language):
+            if len(short) > 2:
+                fitting[short].add(key)
+    found = {}
+    for _, language, keyword in uses:
+        if (short := letters(keyword.term)) and len(keys := stated[short] or fitting[short]) == 1:
+            found[term_key(keyword.term, language)] = min(keys)
+    return found
+
+
+def _is_background(group: Sequence[_Use], lectures: int) -> bool:
+    """An everyday word that runs through the whole course, as "model" does in one on machine learning."""
+    _, language, keyword = group[0]
+    idf = math.log(lectures / len({use.slug for use in group}))
+    is_word = len(tokens(keyword.term, language)) == 1
+    return (
+        lectures >= _MANY_LECTURES
+        and idf < _LEAST_IDF
+        and is_word
+        and zipf(keyword.term, language) > _EVERYDAY
+    )
+
+
+def _name(key: str, group: Sequence[_Use]) -> str:
+    """The shortest form, which is the singular, in its commonest spelling."""
+    forms = Counter(use.keyword.term for use in group if term_key(use.keyword.term, use.language) == key)
+    size = {form: sum(map(str.isalnum, form)) for form in forms}
+    return min(
+        forms or [group[0].keyword.term], key=lambda form: (size.get(form), -forms[form], form.swapcase())
+    )
+
+
+def _aliases(group: Sequence[_Use], unlisted: set[str]) -> tuple[str, ...]:
+    found: dict[str, str] = {}
+    for _, language, keyword in group:
+        for text in (keyword.term, *keyword.aliases):
+            if (key := term_key(text, language)) not in unlisted:
+                found.setdefault(key, text)
+    return tuple(sorted(found.values()))
+
+
+def _places(group: Sequence[_Use]) -> tuple[Place, ...]:
+    best = group[
+        max(range(len(group)), key=lambda n: group[n].keyword.explained - _LATER_LECTURE * math.log1p(n))
+    ]
+    times: Mapping[str, set[float]] = defaultdict(set)
+    for use in group:
+        times[use.slug].update(use.keyword.times[:_PLACES_PER_LECTURE])
+    first = (best.slug, best.keyword.times[0])
+    return first, *(
+        (slug, time) for slug, found in times.items() for time in sorted(found) if (slug, time) != first
+    )
+
+
+def _alphabetical(term: str) -> str:
+    """Ü sorts with U. Other scripts keep their marks, which are vowels there."""
+    return "".join(c for c in unicodedata.normalize("NFD", fold(term)) if not "\u0300" <= c <= "\u036f")

@@ -1,0 +1,116 @@
+"""A lecture's sentences and slide lines, tagged and keyed once, and the mentions of terms in them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import regex
+
+from sitegen.keywords.forms import term_key
+from sitegen.model import Sentence, Slide
+from sitegen.text.tagger import Token, tag
+from sitegen.text.words import zipf
+
+_ADDRESS = regex.compile(r"(?:\w+://|www\.)\S+|[\w.+-]+@[\w-]+\.\S+")
+_FURNITURE_SHARE = 0.5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Line:
+    text: str
+    words: tuple[Token, ...]
+    keys: tuple[str, ...]
+    time: float
+    slide: int | None = None  # None for speech.
+    is_title: bool = False
+
+    def joins(self, place: int) -> bool:
+        """Whether nothing but space comes between a word and the one before it."""
+        inside = 0 < place < len(self.words)
+        return inside and not self.text[self.words[place - 1].end : self.words[place].start].strip()
+
+
+class Mention(NamedTuple):
+    line: Line
+    first: int
+    end: int
+
+    @property
+    def words(self) -> tuple[Token, ...]:
+        return self.line.words[self.first : self.end]
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return self.line.keys[self.first : self.end]
+
+    @property
+    def text(self) -> str:
+        return self.line.text[self.line.words[self.first].start : self.line.words[self.end - 1].end]
+
+    @property
+    def before(self) -> str:
+        return self.line.text[: self.line.words[self.first].start]
+
+    @property
+    def after(self) -> str:
+        return self.line.text[self.line.words[self.end - 1].end :]
+
+    @property
+    def spoken(self) -> bool:
+        return self.line.slide is None
+
+
+def read_lines(sentences: Sequence[Sentence], slides: Sequence[Slide], language: str) -> list[Line]:
+    """The sentences in order, then the lines of each slide at its first showing."""
+    lines = [_line(sentence.text, sentence.start, language) for sentence in sentences]
+    furniture = _furniture(slides)
+    for number, slide in enumerate(slides):
+        if slide.repeats is None:
+            for text in slide.text.splitlines():
+                if text not in furniture:
+                    is_title = bool(text.strip()) and text.strip() in slide.title
+                    lines.append(_line(text, slide.start, language, number, is_title))
+    return lines
+
+
+def _furniture(slides: Sequence[Slide]) -> set[str]:
+    """Lines that most slides have in common, such as a footer with the course's name."""
+    headings: dict[str, set[str]] = defaultdict(set)
+    for slide in slides:
+        for text in slide.text.splitlines():
+            headings[text].add(slide.title or slide.text)
+    different = len({slide.title or slide.text for slide in slides})
+    return {text for text, under in headings.items() if len(under) >= max(4, different * _FURNITURE_SHARE)}
+
+
+def _line(text: str, time: float, language: str, slide: int | None = None, is_title: bool = False) -> Line:
+    text = _ADDRESS.sub(",", text)
+    words = tag(_sentence_case(text) if slide is not None and language == "en" else text, language)
+    words = [word._replace(text=text[word.start : word.end]) for word in words]
+    keys = tuple(term_key(word.text, language) for word in words)
+    return Line(text, tuple(words), keys, time, slide, is_title)
+
+
+def _sentence_case(text: str) -> str:
+    """A tagger takes every word of A Heading Like This for a name."""
+    return regex.sub(
+        r"\b[A-Z][A-Za-z]+\b", lambda word: word[0].lower() if zipf(word[0], "en") > 3 else word[0], text
+    )
+
+
+def find_mentions(lines: Sequence[Line], keys: Collection[str]) -> dict[str, list[Mention]]:
+    """Every place where a term's words stand together, however they were tagged."""
+    openings = {key[:length] for key in keys for length in range(1, len(key) + 1)}
+    found = defaultdict(list)
+    for line in lines:
+        for first, key in enumerate(line.keys):
+            end = first + 1
+            while key in openings:
+                if key in keys:
+                    found[key].append(Mention(line, first, end))
+                if not line.joins(end):
+                    break
+                key += line.keys[end]
+                end += 1
+    return dict(found)
