@@ -1,0 +1,113 @@
+"""Telling from a file's bytes that it is not a whole recording, which FFmpeg often would not mention."""
+
+import re
+from pathlib import Path
+from typing import BinaryIO
+
+from sitegen.errors import LectureError
+
+_PLAYLIST = re.compile(
+    rb"#EXTM3U|ffconcat|file\s+['/\w]|\[(playlist|reference|InternetShortcut)\]|(https?|rtsp|mms)://"
+    rb"|(<\?.*?\?>\s*)*<(asx|mpd|smil|playlist)\b",
+    re.IGNORECASE,
+)
+_WEB_PAGE = re.compile(rb"<(!doctype html|html)", re.IGNORECASE)
+
+_MP4_OPENINGS = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
+_MATROSKA, _MATROSKA_SEGMENT = bytes.fromhex("1a45dfa3"), bytes.fromhex("18538067")
+_ASF, _ASF_PROPERTIES = bytes.fromhex("3026b2758e66cf11"), bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
+
+
+def cut_off(path: Path) -> LectureError:
+    return LectureError(
+        f"{path}: cut off, or still being copied. Wait for the copy to finish, or copy it again; "
+        "if this is all there is, export it again from a player or editor."
+    )
+
+
+def check_whole(path: Path) -> None:
+    size = path.stat().st_size
+    if not size:
+        raise LectureError(f"{path}: the file is empty. Wait for the copy to finish, or copy it again.")
+    with path.open("rb") as file:
+        head = file.read(1 << 16)
+        text = head[:1024].removeprefix(b"\xef\xbb\xbf").lstrip()
+        if text.startswith(b"version https://git-lfs"):
+            raise LectureError(f"{path}: a Git LFS pointer, not the recording. Run `git lfs pull`.")
+        if _PLAYLIST.match(text):
+            raise LectureError(
+                f"{path}: a playlist or link, not a recording. Put the recording itself in its place."
+            )
+        if _WEB_PAGE.match(text):
+            raise LectureError(f"{path}: a web page, not a recording. Sign in and download it again.")
+        if not any(head) or _is_short(file, head, size):
+            raise cut_off(path)
+
+
+def ends_in_zeros(path: Path) -> bool:
+    """Windows and download managers give a file its full size at once, then fill it in."""
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        file.seek(max(0, size - min(max(size // 4, 1 << 12), 1 << 16)))
+        return not any(file.read())
+
+
+def states_its_length(path: Path, first_packet: int) -> bool:
+    """Whether an MP3 opens with the frame in which encoders record its length."""
+    with path.open("rb") as file:
+        start = file.seek(max(0, first_packet - 1500))
+        return bool(re.search(rb"\0(Xing|Info)\0\0\0|\0VBRI", file.read(first_packet - start)))
+
+
+def _is_short(file: BinaryIO, head: bytes, size: int) -> bool:
+    """Whether the container's own structure promises more than the file holds."""
+    if head[4:8] in _MP4_OPENINGS:
+        return _mp4_is_short(file, size)
+    if head.startswith(b"RIFF"):
+        return _riff_is_short(file, size)
+    if head.startswith(_MATROSKA) and (segment := head.find(_MATROSKA_SEGMENT)) > 0:
+        return _matroska_end(head, segment + len(_MATROSKA_SEGMENT)) > size
+    if head.startswith(_ASF) and (properties := head.find(_ASF_PROPERTIES)) > 0:
+        return int.from_bytes(head[properties + 40 : properties + 48], "little") > size
+    return False
+
+
+def _mp4_is_short(file: BinaryIO, size: int) -> bool:
+    position, indexed = 0, False
+    while position + 8 <= size:
+        file.seek(position)
+        header = file.read(16)
+        length, kind = int.from_bytes(header[:4]), header[4:8]
+        if length == 1:
+            length = int.from_bytes(header[8:])
+        # Phones append data of their own, so only the boxes that matter must be whole.
+        if position + length > size and kind in (b"moov", b"moof", b"mdat"):
+            return True
+        indexed |= kind == b"moov"
+        if length < 8:
+            break
+        position += length
+    return not indexed
+
+
+def _riff_is_short(file: BinaryIO, size: int) -> bool:
+    # A long AVI is a run of RIFF chunks.
+    position = file.seek(0)
+    while (header := file.read(8)).startswith(b"RIFF"):
+        length = int.from_bytes(header[4:], "little")
+        # Recorders that cannot go back to write the length leave about 2 or 4 GiB there.
+        if abs(length - 2**31) < 8192 or length > 2**32 - 8192:
+            return False
+        # Some count the chunk's own header too.
+        if position + length > size:
+            return True
+        position = file.seek(position + 8 + length + length % 2)
+    return False
+
+
+def _matroska_end(head: bytes, position: int) -> int:
+    """Where the segment ends; zero for a live recording, which does not say."""
+    width = 9 - int.from_bytes(head[position : position + 1]).bit_length()
+    unknown = (1 << 7 * width) - 1
+    length = int.from_bytes(head[position : position + width]) & unknown
+    return 0 if length == unknown else position + width + length
