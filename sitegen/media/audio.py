@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.media.ffmpeg import pipe, source
-from sitegen.model import Recording, Sound
+from sitegen.model import Recording, Sound, Span
 
 Samples = NDArray[np.float32]
 
@@ -33,9 +33,19 @@ def samples(recording: Recording, sound: Sound) -> Iterator[Samples]:
     return (block[:, 0] for block in channel_samples(recording, sound, 1))
 
 
-def channel_samples(recording: Recording, sound: Sound, channels: int) -> Iterator[Samples]:
+def excerpt(recording: Recording, sound: Sound, span: Span) -> Samples:
+    """A short stretch of `samples`, found by seeking."""
+    # A decoder needs a moment after a seek before its output is right.
+    start = max(0.0, span[0] - 0.5)
+    seek = {"ss": f"{start:.3f}"} if start else {}
+    blocks = channel_samples(recording, sound, 1, t=f"{span[1] - start:.3f}", **seek)
+    audio = np.concatenate([np.zeros((0, 1), np.float32), *blocks])
+    return audio[round((span[0] - start) * RATE) : round((span[1] - start) * RATE), 0]
+
+
+def channel_samples(recording: Recording, sound: Sound, channels: int, **options: str) -> Iterator[Samples]:
     """Blocks with a row for each instant and a column for each channel."""
-    opened = source(recording.path)
+    opened = source(recording.path, **options)
     output = corrected(opened[str(sound.stream)], sound).output("pipe:", f="f32le", ac=channels, ar=RATE)
     if recording.probe.video and recording.probe.container in ("mpegts", "mpeg"):
         # In these formats FFmpeg counts time from the first stream in use, so the picture must be in use.
