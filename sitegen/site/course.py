@@ -1,0 +1,65 @@
+"""The files about the whole course: home, search, index, feed and sitemap."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+from sitegen.model import Files, IndexEntry
+from sitegen.site.attachments import without_metadata
+from sitegen.site.design import Design
+from sitegen.site.feed import episodes
+from sitegen.site.metadata import poster_path, shortened
+from sitegen.site.model import Card, Course, Link
+from sitegen.site.notes import plain_text, render_notes
+from sitegen.site.render import json_file, logo_path, render
+from sitegen.site.terms import TermPage, lookup_script, term_pages
+
+
+def course_files(
+    design: Design, course: Course, cards: Sequence[Card], attachments: dict[str, Path]
+) -> Files:
+    introduction = render_notes(course.introduction, attachments, course.title, top_heading=2)
+    listed = [
+        {"slug": c.slug, "title": c.title, "source": c.source, "duration": round(c.duration, 3)}
+        for c in cards
+    ]
+    files: Files = {
+        ".nojekyll": b"",
+        "course.json": json_file({"title": course.title, "lectures": listed}),
+        **{f"static/{name}": path for name, path in design.static.items()},
+        **introduction.files,
+    }
+    if design.logo:
+        files[logo_path(design.logo)] = without_metadata(design.logo)
+
+    values = {
+        "lectures": cards,
+        "sections": [(titles, list(group)) for titles, group in groupby(cards, lambda c: c.section)],
+        "introduction": introduction.html,
+        "description": shortened(plain_text(course.introduction)) or course.title,
+        "preview": next(filter(None, map(poster_path, cards)), ""),
+        "episodes": episodes(course, cards),
+    }
+    pages = {"index.html": "home.html", "search/index.html": "search.html"}
+    if values["episodes"]:
+        pages["feed.xml"] = "feed.xml"
+    if course.settings.url and not course.settings.noindex:
+        pages["sitemap.xml"] = "sitemap.xml"
+    return files | {path: render(design, course, name, path, **values) for path, name in pages.items()}
+
+
+def index_files(
+    design: Design, course: Course, links: Sequence[Link], entries: Sequence[IndexEntry]
+) -> Files:
+    pages = term_pages(links, entries)
+    letters: dict[str, TermPage] = {}
+    for page in pages:
+        for letter in page.letters:
+            letters.setdefault(letter, page)
+    files: Files = {"terms/lookup.js": lookup_script(pages)} if len(pages) > 1 else {}
+    for page in pages:
+        path = f"terms/{page.file}"
+        files[path] = render(
+            design, course, "terms.html", path, page=page, pages=pages, letters=letters, count=len(entries)
+        )
+    return files

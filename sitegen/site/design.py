@@ -1,0 +1,107 @@
+"""Finding a course's theme, its own templates, its logo and its interface text."""
+
+import hashlib
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from sitegen.bundle import BUNDLE
+from sitegen.config import Settings
+from sitegen.errors import UsageError
+from sitegen.text.files import read_text
+
+OVERRIDES = "_templates"
+LOGO_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Design:
+    overrides: Path
+    theme: Path
+    default: Path
+    static: dict[str, Path]  # By name under static/.
+    logo: Path | None
+    strings: dict[str, dict[str, str]]  # By language.
+    digest: str
+
+
+def load_design(course_folder: Path, settings: Settings) -> Design:
+    default, theme = BUNDLE / "templates", _theme(course_folder, settings.theme)
+    overrides = course_folder / OVERRIDES
+    logo = _logo(course_folder, settings.logo)
+    files = [found for folder in (default, theme, overrides) for found in _files_in(folder)]
+
+    strings: dict[str, dict[str, str]] = {}
+    for name, path in files:
+        if name.startswith("strings/") and path.suffix == ".toml":
+            strings.setdefault(path.stem, {}).update(_read_strings(path))
+    _check_names(settings.strings, strings["en"])
+
+    digest = hashlib.sha256()
+    for name, path in [*files, *([(logo.suffix, logo)] if logo else [])]:
+        digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
+    static = {name.removeprefix("static/"): path for name, path in files if name.startswith("static/")}
+    return Design(overrides, theme, default, static, logo, strings, digest.hexdigest()[:32])
+
+
+def _theme(course_folder: Path, name: str) -> Path:
+    included = sorted(path.name for path in (BUNDLE / "themes").iterdir() if path.is_dir())
+    if name in included:
+        return BUNDLE / "themes" / name
+    if name and (course_folder / name).is_dir():
+        return course_folder / name
+    raise UsageError(
+        f'sitegen.toml: there is no theme "{name}". Use {" or ".join(included)}, '
+        "or the path of a theme's folder from the course."
+    )
+
+
+def _logo(course_folder: Path, name: str) -> Path | None:
+    if not name:
+        return None
+    path = course_folder / name
+    if not path.is_file() or not path.resolve().is_relative_to(course_folder.resolve()):
+        raise UsageError(
+            f'sitegen.toml: the logo "{name}" is not a file in the course. Copy it there and give its path.'
+        )
+    if path.suffix.lower() not in LOGO_SUFFIXES:
+        raise UsageError(f"{path}: browsers cannot show this as a logo. Save it as SVG, PNG or JPEG.")
+    return path
+
+
+def _files_in(folder: Path) -> list[tuple[str, Path]]:
+    """A folder's templates, static files and strings, less hidden ones and links that lead out of it."""
+    paths = [
+        *folder.glob("*.html"),
+        *folder.glob("*.xml"),
+        *(path for inner in ("parts", "static", "strings") for path in (folder / inner).rglob("*")),
+    ]
+    inside = folder.resolve()
+    named = sorted((path.relative_to(folder).as_posix(), path) for path in paths)
+    return [
+        (name, path)
+        for name, path in named
+        if path.is_file() and "/." not in f"/{name}" and path.resolve().is_relative_to(inside)
+    ]
+
+
+def _read_strings(path: Path) -> dict[str, str]:
+    cure = 'Write each line as name = "text".'
+    try:
+        table = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path}: {error}. {cure}") from error
+    for name, value in table.items():
+        if not isinstance(value, str):
+            raise UsageError(f"{path}: {name} is not text. {cure}")
+    return table
+
+
+def _check_names(names: Iterable[str], known: dict[str, str]) -> None:
+    for name in names:
+        if name not in known:
+            close = get_close_matches(name, known, n=1)
+            cure = f'Did you mean "{close[0]}"?' if close else "The names are in templates/strings/en.toml."
+            raise UsageError(f'sitegen.toml: [strings] has no text named "{name}". {cure}')

@@ -1,0 +1,55 @@
+"""What the pages about the whole course need to know."""
+
+from dataclasses import dataclass
+
+from sitegen.config import Settings
+from sitegen.model import Chapter, Lecture, Media
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    title: str
+    language: str
+    introduction: str  # Markdown.
+    settings: Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    slug: str
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """A lecture without its transcript and slides."""
+
+    slug: str
+    title: str
+    source: str
+    language: str
+    duration: float
+    section: tuple[str, ...]
+    date: str
+    speaker: str
+    poster: str
+    chapters: tuple[Chapter, ...]
+    media: Media | None
+    has_captions: bool
+
+
+def card(lecture: Lecture) -> Card:
+    return Card(
+        slug=lecture.slug,
+        title=lecture.title,
+        source=lecture.source,
+        language=lecture.language,
+        duration=lecture.duration,
+        section=lecture.section,
+        date=lecture.date,
+        speaker=lecture.speaker,
+        poster=lecture.poster or next((slide.image for slide in lecture.slides if slide.image), ""),
+        chapters=lecture.chapters,
+        media=lecture.media,
+        has_captions=any(track.cues for track in lecture.captions),
+    )

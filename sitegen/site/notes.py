@@ -1,0 +1,173 @@
+"""Notes and the introduction, and the files that they use."""
+
+import hashlib
+import html
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote
+
+from markupsafe import Markup
+
+from sitegen.model import Files
+from sitegen.site.attachments import AUDIO_CLIPS, PICTURES, VIDEO_CLIPS, without_metadata
+
+# Recordings, captions, notes and PowerPoint files are left out: they may hold what was trimmed or hidden.
+DOCUMENTS = {".pdf", ".docx", ".odt", ".tex", ".bib", ".zip", ".gz"}
+DATA = {".csv", ".tsv", ".json", ".xlsx", ".ods", ".ipynb"}
+CODE = {".py", ".r", ".m", ".c", ".h", ".cpp", ".java", ".rs", ".go", ".sql"}
+HANDOUTS = PICTURES | DOCUMENTS | DATA | CODE
+EMBEDDED = PICTURES | VIDEO_CLIPS | AUDIO_CLIPS
+
+# These read the sanitiser's output, whose form is regular.
+_REFERENCE = re.compile(r'<(img|video|audio|source|a)((?: [\w-]+="[^"]*")*)>')
+_ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
+_REMOTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//")
+
+
+@dataclass(frozen=True, slots=True)
+class Notes:
+    html: Markup
+    files: Files  # From the page's folder.
+
+
+def linked_files(markdown: str, folder: Path, course_folder: Path) -> dict[str, Path]:
+    found = {
+        reference: _find(reference, embedded, folder, course_folder)
+        for reference, embedded in _references(markdown)
+    }
+    return {reference: path for reference, path in found.items() if isinstance(path, Path)}
+
+
+def unusable_links(markdown: str, folder: Path, course_folder: Path) -> list[str]:
+    found = (
+        (reference, _find(reference, embedded, folder, course_folder))
+        for reference, embedded in _references(markdown)
+    )
+    return [f'"{reference}" {problem}' for reference, problem in found if isinstance(problem, str)]
+
+
+def plain_text(markdown: str) -> str:
+    return html.unescape(re.sub(r"<[^>]*>", "", _as_html(markdown))).strip()
+
+
+def render_notes(markdown: str, attachments: dict[str, Path], title: str, top_heading: int) -> Notes:
+    """Safe HTML whose largest headings are at the given level, and the attachments that it uses."""
+    files: Files = {}
+
+    def publish(reference: str) -> str:
+        path = attachments[reference]
+        name = re.sub(r"[^\w.-]+", "-", path.name, flags=re.ASCII).strip("-").lower()
+        # The folder keeps two files of one name apart without telling where either came from.
+        place = f"files/{hashlib.sha256(reference.encode()).hexdigest()[:8]}/file-{name}"
+        if place not in files:
+            files[place] = without_metadata(path)
+        return place
+
+    def rewrite(found: re.Match[str]) -> str:
+        tag, attributes, reference = _parsed(found)
+        label = attributes.get("alt") or reference.replace("\\", "/").rpartition("/")[2]
+        if tag == "a":
+            if reference in attachments:
+                return Markup('<a href="{}">').format(publish(reference))
+            return found[0] if _leaves_the_course_alone(reference) else "<a>"
+        if reference.startswith("data:image/") and tag == "img":
+            return Markup('<img src="{}" alt="{}">').format(reference, attributes.get("alt", ""))
+        if tag in ("video", "audio"):
+            source = Markup(' src="{}"').format(publish(reference)) if reference in attachments else ""
+            return f'<{tag} controls preload="metadata"{source}>'
+        if reference not in attachments:
+            # Showing a remote picture would tell its host who is reading.
+            remote = reference.startswith(("http://", "https://"))
+            return Markup('<a href="{}">{}</a>' if remote else "{1}").format(reference, label)
+        if tag == "source":
+            return Markup('<source src="{}">').format(publish(reference))
+        suffix = attachments[reference].suffix.lower()
+        if suffix not in PICTURES:
+            return Markup('<{0} controls preload="metadata" src="{1}" aria-label="{2}"></{0}>').format(
+                "video" if suffix in VIDEO_CLIPS else "audio", publish(reference), label
+            )
+        width = Markup(' width="{}"').format(attributes["width"]) if "width" in attributes else ""
+        return Markup('<img src="{}" alt="{}" loading="lazy"{}>').format(
+            publish(reference), attributes.get("alt", ""), width
+        )
+
+    text = _as_html(markdown).removeprefix(f"<h1>{html.escape(title, quote=False)}</h1>")
+    return Notes(Markup(_shift_headings(_REFERENCE.sub(rewrite, text), top_heading).strip()), files)
+
+
+def _as_html(markdown: str) -> str:
+    if not markdown.strip():
+        return ""
+    from sitegen.site.markup import safe_html
+
+    return safe_html(markdown)
+
+
+def _shift_headings(text: str, top: int) -> str:
+    levels = sorted(set(re.findall(r"<h([1-6])>", text)))
+    return re.sub(r"<(/?)h([1-6])>", lambda tag: f"<{tag[1]}h{min(6, top + levels.index(tag[2]))}>", text)
+
+
+def _parsed(found: re.Match[str]) -> tuple[str, dict[str, str], str]:
+    attributes = {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(found[2])}
+    return found[1], attributes, attributes.get("href") or attributes.get("src", "")
+
+
+def _leaves_the_course_alone(link: str) -> bool:
+    """Whether a link is to the web, to a place in the page or to another page of the site."""
+    web = ("http://", "https://", "mailto:", "tel:", "#", "?")
+    page = not _REMOTE.match(link) and re.split(r"[?#]", link)[0].endswith(("/", ".html"))
+    return link.lower().startswith(web) or (page and not link.startswith("/"))
+
+
+def _references(markdown: str) -> list[tuple[str, bool]]:
+    """What the notes point at, and whether they embed it. Links come first, so that embedding wins."""
+    if not re.search(r"\][(:\[]|<(?:img|video|audio|a)\b", markdown, re.IGNORECASE):
+        return []
+    found = {
+        (reference, tag != "a") for tag, _, reference in map(_parsed, _REFERENCE.finditer(_as_html(markdown)))
+    }
+    return [
+        (reference, embedded)
+        for reference, embedded in sorted(found)
+        if reference
+        and not (reference.startswith("data:") if embedded else _leaves_the_course_alone(reference))
+    ]
+
+
+def _find(reference: str, embedded: bool, folder: Path, course_folder: Path) -> Path | str:
+    """The file, or why it is not published."""
+    if _REMOTE.match(reference):
+        return "is on another host, so it is linked and not shown. Copy it into the course to show it."
+    course = course_folder.resolve()
+    base = course if reference.startswith("/") else folder
+    for name in (reference, unquote(reference), unquote(re.split(r"[?#]", reference)[0])):
+        path = _however_spelt(base, name)
+        if path is None:
+            continue
+        target = path.resolve()
+        if not target.is_relative_to(course):
+            return "is outside the course, so it is left out. Copy it into the course."
+        hidden = any(part.startswith(".") for part in target.relative_to(course).parts)
+        if hidden or not {path.suffix.lower(), target.suffix.lower()} <= (EMBEDDED if embedded else HANDOUTS):
+            return "is not a kind of file that notes publish, so it is left out. Use PNG, MP4, PDF or ZIP."
+        return path
+    return "was not found in the course, so it is left out. Give its path from the notes file."
+
+
+def _however_spelt(folder: Path, name: str) -> Path | None:
+    """Notes written on Windows or macOS get away with another slash, letter case or Unicode form."""
+
+    def folded(text: str) -> str:
+        return unicodedata.normalize("NFC", text).casefold()
+
+    path = folder
+    try:
+        for part in filter(None, re.split(r"[\\/]", name)):
+            alike = (entry for entry in sorted(path.iterdir()) if folded(entry.name) == folded(part))
+            path = path.parent if part == ".." else path / part if (path / part).exists() else next(alike)
+        return path if path.is_file() else None
+    except (OSError, ValueError, StopIteration):
+        return None

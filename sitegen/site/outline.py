@@ -1,0 +1,95 @@
+"""A lecture arranged for reading: chapters that hold paragraphs and slides."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from sitegen.model import Chapter, Lecture, Slide
+
+KEY_SENTENCES = 3
+# A lecturer often changes the slide a moment before or after starting on its topic.
+SLIDE_LEAD = 4.0
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    start: float
+    end: float
+    text: str
+    space: str  # What follows it in a paragraph: nothing in scripts written without spaces.
+    level: int
+    importance: float
+
+
+@dataclass(slots=True)
+class Paragraph:
+    slides: list[Slide] = field(default_factory=list)  # Those first shown as it begins.
+    speaker: str = ""  # Set where the speaker changes.
+    lines: list[Line] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    number: int
+    chapter: Chapter
+    image: str  # The slide that it opens on.
+    paragraphs: list[Paragraph]
+    preamble: list[Paragraph]  # What comes before an author's first chapter.
+
+    @property
+    def key_sentences(self) -> list[Line]:
+        lines = [line for paragraph in self.paragraphs for line in paragraph.lines if line.level <= 25]
+        best = sorted(lines, key=lambda line: (line.level, -line.importance))[:KEY_SENTENCES]
+        return sorted(best, key=lambda line: line.start)
+
+
+def outline(lecture: Lecture) -> list[Section]:
+    chapters = lecture.chapters or (Chapter(0.0, lecture.duration, lecture.title),)
+    starts = [chapter.start for chapter in chapters]
+    paragraphs: defaultdict[int, list[Paragraph]] = defaultdict(list)
+
+    sentences, summary = lecture.sentences, lecture.summary
+    # Scripts find a sentence by its position, so overlapping ones must keep their order.
+    middles = accumulate(((sentence.start + sentence.end) / 2 for sentence in sentences), max)
+    events = [(middle, 1, n) for n, middle in enumerate(middles)]
+    events += [
+        (slide.start, 0, n)
+        for n, slide in enumerate(lecture.slides)
+        if slide.repeats is None and (slide.image or slide.text)
+    ]
+    speaker = ""
+    several_speakers = len({sentence.speaker for sentence in sentences}) > 1
+    for time, is_sentence, n in sorted(events):
+        if not is_sentence:
+            slide = lecture.slides[n]
+            group = paragraphs[bisect_right(starts, _settled(slide.start, slide.end))]
+            if not group or group[-1].lines:
+                group.append(Paragraph())
+            group[-1].slides.append(slide)
+            continue
+        sentence = sentences[n]
+        group = paragraphs[bisect_right(starts, time)]
+        new_speaker = several_speakers and sentence.speaker != speaker
+        if not group or (group[-1].lines and (sentence.opens_paragraph or new_speaker)):
+            group.append(Paragraph())
+        if new_speaker:
+            speaker = group[-1].speaker = sentence.speaker
+        space = "" if sentence.text.endswith(("。", "！", "？")) else " "
+        group[-1].lines.append(
+            Line(sentence.start, sentence.end, sentence.text, space, summary.level[n], summary.importance[n])
+        )
+    return [
+        Section(n, chapter, _opening_image(chapter, lecture.slides), paragraphs[n], paragraphs.pop(0, []))
+        for n, chapter in enumerate(chapters, 1)
+    ]
+
+
+def _settled(start: float, end: float) -> float:
+    return min(start + SLIDE_LEAD, (start + end) / 2)
+
+
+def _opening_image(chapter: Chapter, slides: Sequence[Slide]) -> str:
+    time = _settled(chapter.start, chapter.end)
+    return next((s.image for s in slides if s.image and s.end > time and s.start < chapter.end), "")

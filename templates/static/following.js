@@ -1,0 +1,153 @@
+// Keeps the chapters, slides and transcript in step with playback, until the reader scrolls them.
+"use strict";
+
+(() => {
+  const { player, media, positionAt } = window.sitegen;
+  const layout = document.querySelector("[data-tab]");
+  const calm = matchMedia("(prefers-reduced-motion: reduce)");
+  const LIST_PATIENCE_MS = 8000;
+
+  class Follower {
+    following = true;
+    // Scrolling is ours while it closes on the target; any other scrolling is the reader's.
+    target = null;
+    resizedAt = 0;
+
+    constructor(scroller, onChange) {
+      this.scroller = scroller;
+      this.onChange = onChange;
+      scroller.addEventListener("scroll", () => this.scrolled());
+      new ResizeObserver(() => {
+        this.resizedAt = performance.now();
+        if (this.following) this.reveal(this.current, { smooth: false });
+      }).observe(scroller);
+    }
+
+    show(element) {
+      this.current?.removeAttribute("aria-current");
+      this.current = element;
+      element?.setAttribute("aria-current", "true");
+      if (this.following) this.reveal(element);
+    }
+
+    follow(following) {
+      this.following = following;
+      this.onChange(following);
+      if (following) this.reveal(this.current);
+    }
+
+    distance() {
+      return Math.hypot(this.target.left - this.scroller.scrollLeft, this.target.top - this.scroller.scrollTop);
+    }
+
+    scrolled() {
+      if (this.target && this.distance() <= this.remaining + 1) {
+        this.remaining = this.distance();
+      } else if (performance.now() - this.resizedAt > 500) {
+        this.target = null;
+        this.follow(false);
+      }
+    }
+
+    reveal(element, { smooth = true } = {}) {
+      const { scroller } = this;
+      if (!element || !scroller.clientHeight) return;
+      const view = scroller.getBoundingClientRect();
+      const box = element.getBoundingClientRect();
+      // Stay put while it is comfortably in view, and otherwise bring it a third of the way in.
+      const shift = (from, size, room) =>
+        from >= room * 0.1 && from + size <= room * 0.85 ? 0 : from - Math.max(0, room - size) / 3;
+      const within = (value, low, high) => Math.min(Math.max(value, low), high);
+      const across = scroller.scrollWidth - scroller.clientWidth;
+      const leftmost = getComputedStyle(scroller).direction === "rtl" ? -across : 0;
+      const top = scroller.scrollTop + shift(box.top - view.top, box.height, view.height);
+      const left = scroller.scrollLeft + shift(box.left - view.left, box.width, view.width);
+      this.target = {
+        top: within(top, 0, scroller.scrollHeight - scroller.clientHeight),
+        left: within(left, leftmost, leftmost + across),
+      };
+      this.remaining = this.distance();
+      const glide = smooth && !calm.matches && this.remaining < 2 * Math.max(view.height, view.width);
+      scroller.scrollTo({ ...this.target, behavior: glide ? "smooth" : "instant" });
+    }
+  }
+
+  const followers = [];
+
+  function followList(id, locate) {
+    const scroller = document.querySelector(`#${id} .scroller`);
+    if (!scroller) return;
+    const links = scroller.querySelectorAll("a");
+    let timer;
+    const follower = new Follower(scroller, (following) => {
+      clearTimeout(timer);
+      if (!following) timer = setTimeout(() => (follower.following = true), LIST_PATIENCE_MS);
+    });
+    followers.push(follower);
+    player.watch(locate, (position) => follower.show(links[position]));
+  }
+
+  function followTranscript(scroller) {
+    const sentences = [...scroller.querySelectorAll("[data-start]")].map((element) => {
+      const { start, end, level } = element.dataset;
+      return { element, start: Number(start), end: Number(end), level: Number(level) };
+    });
+    const back = document.querySelector("#transcript .follow");
+    const follower = new Follower(scroller, (following) => {
+      back.hidden = following || !follower.current || !player.element;
+    });
+    followers.push(follower);
+    back.addEventListener("click", () => {
+      follower.follow(true);
+      follower.current.parentElement.querySelector("a").focus({ preventScroll: true });
+    });
+    scroller.addEventListener("click", ({ target }) => {
+      const sentence = target.closest("[data-start]");
+      // Selecting words to copy them is not a wish to hear them.
+      if (sentence && getSelection().isCollapsed) player.go(Number(sentence.dataset.start));
+    });
+    player.watch(
+      // In a pause, or at a chapter's start, the sentence to come matters more than the one just over.
+      (time) => {
+        const position = positionAt(sentences, time);
+        const over = position < 0 || time > sentences[position].end - 0.02;
+        return over && sentences[position + 1]?.start - time < 5 ? position + 1 : position;
+      },
+      (position) => follower.show(sentences[position]?.element),
+    );
+    player.sentences = sentences;
+    player.revealInTranscript = (element) => follower.reveal(element);
+    player.holdTranscript = () => follower.follow(false);
+  }
+
+  player.openTab = (name) => {
+    layout.dataset.tab = name;
+    for (const tab of layout.querySelectorAll(".tabs button")) tab.ariaPressed = tab.value === name;
+  };
+
+  followList("chapters", player.chapterAt);
+  followList("slides", player.slideAt);
+  const transcript = document.querySelector("#transcript .scroller");
+  if (transcript) followTranscript(transcript);
+  const followAgain = () => followers.forEach((follower) => follower.follow(true));
+  media.addEventListener("go", () => queueMicrotask(followAgain));
+  addEventListener("hashchange", followAgain);
+
+  if (layout) {
+    layout.querySelector(".tabs")?.addEventListener("click", ({ target }) => {
+      if (!target.value) return;
+      player.openTab(target.value);
+      target.scrollIntoView({ block: "nearest", inline: "nearest" });
+    });
+    player.openTab(location.hash === "#notes" ? "notes" : layout.dataset.tab);
+    if (location.hash === "#notes") document.getElementById("notes")?.scrollIntoView();
+  }
+
+  // The browser scrolls the page down to a linked chapter's text, away from the player.
+  if (player.element && location.hash.startsWith("#chapter-")) {
+    addEventListener("load", () => {
+      scrollTo(0, 0);
+      followAgain();
+    });
+  }
+})();
