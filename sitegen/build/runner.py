@@ -1,21 +1,82 @@
-"""Running a stage's tasks on the build's executor."""
+"""Running a stage once for each set of inputs, with its tasks on the build's executor."""
 
+import shutil
 import tempfile
+import uuid
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
-from typing import get_type_hints
+from typing import Any, Generic, cast, get_type_hints
 
-from sitegen.build.cache import Cache, digest
-from sitegen.model import Result, Task
+import msgspec
+
+from sitegen.build.cache import Cache, Stamp, digest, digest_bytes, encode, stamp
+from sitegen.errors import CancelledError, LectureError
+from sitegen.media.ffmpeg import stopping
+from sitegen.model import Files, Result, Task
+
+Watched = tuple[tuple[Path, Stamp], ...]
 
 
-def _run_and_save(function: Callable[[Task], Result], task: Task, folder: Path, key: str) -> Result:
+@cache
+def code_revision() -> str:
+    """Stands for this version of sitegen in stage keys. Slow tasks carry their own, lasting revisions."""
+    files = sorted(Path(__file__).parents[1].rglob("*.*"))
+    return digest([digest_bytes(f.read_bytes()) for f in files if f.is_file() and f.suffix != ".pyc"])
+
+
+@dataclass
+class Trace:
+    """What making a result involved, kept with it: the stages inside it count too."""
+
+    keys: set[str] = field(default_factory=set)
+    files: set[str] = field(default_factory=set)
+    warnings: list[str] = field(default_factory=list)
+
+    def include(self, other: "Trace") -> None:
+        self.keys |= other.keys
+        self.files |= other.files
+        self.warnings += [warning for warning in other.warnings if warning not in self.warnings]
+
+
+@dataclass(frozen=True)
+class _Entry:
+    digest: str
+    trace: Trace
+    packed: bytes
+
+
+@dataclass(frozen=True)
+class Saved(Generic[Result]):
+    """A stage's result, left on disk until it is needed, so that memory does not grow with the course."""
+
+    cache: Cache
+    key: str
+    digest: str
+    kind: Any
+
+    def load(self) -> Result:
+        packed = self.cache.load(self.key, _Entry).packed
+        return cast(Result, msgspec.msgpack.decode(zlib.decompress(packed), type=self.kind))
+
+
+def _check_unchanged(watched: Watched) -> None:
+    for path, seen in watched:
+        if stamp(path) != seen:
+            raise LectureError(f"{path}: it changed during the build. Build again when it is complete.")
+
+
+def _run_and_save(
+    function: Callable[[Task], Result], task: Task, folder: Path, key: str, watched: Watched
+) -> Result:
     # Saved by the worker, so that it survives even if the build dies before collecting it.
     result = function(task)
+    _check_unchanged(watched)
     Cache(folder).save(key, result)
     return result
 
@@ -25,9 +86,47 @@ class StageRunner:
     cache: Cache
     executor: Executor
     jobs: int
-    scratch: Path
-    on_progress: Callable[[float], None] = lambda _: None
-    warnings: list[str] = field(default_factory=list)
+    temporary: Path
+    on_progress: Callable[[str, float], None] = lambda doing, fraction: None
+    doing: str = ""
+    watched: Watched = ()  # Nothing is saved once one of these files has changed.
+    trace: Trace = field(default_factory=Trace)
+
+    def stage(
+        self,
+        name: str,
+        inputs: object,
+        kind: type[Result],
+        compute: Callable[["StageRunner"], Result],
+        revision: int | None = None,
+    ) -> Saved[Result]:
+        """The result for these inputs, computed only if the cache lacks it."""
+        key = self.key(name, inputs, revision)
+        with suppress(KeyError):
+            return self.recall(key, kind)
+        if stopping.is_set():
+            raise CancelledError
+        inner = replace(self, temporary=self.temporary.with_name(uuid.uuid4().hex), doing=name, trace=Trace())
+        inner.progress(0.0)
+        try:
+            data = encode(compute(inner))
+        finally:
+            shutil.rmtree(inner.temporary, ignore_errors=True)
+        _check_unchanged(self.watched)
+        self.cache.save(key, _Entry(digest_bytes(data), inner.trace, zlib.compress(data, 1)))
+        return self.recall(key, kind)
+
+    def key(self, name: str, inputs: object, revision: int | None = None) -> str:
+        return digest(name, code_revision() if revision is None else revision, inputs)
+
+    def recall(self, key: str, kind: type[Result]) -> Saved[Result]:
+        """An earlier result; raises KeyError unless it and its files are whole."""
+        entry = self.cache.load(key, _Entry)
+        if not all(map(self.cache.has_file, entry.trace.files)):
+            raise KeyError(key)
+        self.trace.include(entry.trace)
+        self.trace.keys.add(key)
+        return Saved(self.cache, key, entry.digest, kind)
 
     def map(
         self,
@@ -36,14 +135,17 @@ class StageRunner:
         key: Callable[[Task], object] | None = None,
     ) -> Iterator[Result]:
         def start(task: Task) -> Future[Result]:
+            if stopping.is_set():
+                raise CancelledError
             if key is None:
                 return self.executor.submit(function, task)
             name = digest(function.__module__, function.__qualname__, key(task))
+            self.trace.keys.add(name)
             with suppress(KeyError):
                 saved: Future[Result] = Future()
                 saved.set_result(self.cache.load(name, get_type_hints(function)["return"]))
                 return saved
-            return self.executor.submit(_run_and_save, function, task, self.cache.folder, name)
+            return self.executor.submit(_run_and_save, function, task, self.cache.folder, name, self.watched)
 
         pending: deque[Future[Result]] = deque()
         try:
@@ -57,21 +159,39 @@ class StageRunner:
             for future in pending:
                 future.cancel()
 
+    @property
+    def scratch(self) -> Path:
+        self.temporary.mkdir(parents=True, exist_ok=True)
+        return self.temporary
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.trace.warnings
+
     def save_picture(self, data: bytes, suffix: str) -> str:
-        return self.cache.save_file(data, suffix)
+        name = self.cache.save_file(data, suffix)
+        self.trace.files.add(name)
+        return name
+
+    def save_files(self, files: Files) -> dict[str, str]:
+        """Keep files of the site, and give the cache's name for each."""
+        return {
+            path: self.save_picture(data.read_bytes() if isinstance(data, Path) else data, Path(path).suffix)
+            for path, data in files.items()
+        }
 
     def picture(self, name: str) -> Path:
         return self.cache.file(name)
 
     def progress(self, fraction: float) -> None:
-        self.on_progress(fraction)
+        self.on_progress(self.doing, fraction)
 
     def warn(self, message: str) -> None:
-        self.warnings.append(message)
+        self.trace.include(Trace(warnings=[message]))
 
 
 @contextmanager
 def open_runner(folder: Path, jobs: int = 2) -> Iterator[StageRunner]:
     """A runner for calling one stage by itself, with its cache in `folder`."""
     with ThreadPoolExecutor(jobs) as executor, tempfile.TemporaryDirectory() as scratch:
-        yield StageRunner(Cache(folder), executor, jobs, Path(scratch))
+        yield StageRunner(Cache(folder), executor, jobs, Path(scratch) / "stage")

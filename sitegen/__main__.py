@@ -1,0 +1,3 @@
+from sitegen.cli.main import main
+
+main()

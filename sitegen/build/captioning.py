@@ -1,0 +1,55 @@
+"""The author's captions for a lecture: beside the recording, or inside it."""
+
+from sitegen.build.inputs import Inputs
+from sitegen.build.runner import StageRunner
+from sitegen.model import CaptionTrack
+from sitegen.text.captions import declared_language, parse_captions
+from sitegen.text.files import read_text
+from sitegen.text.language import detect_language, language_code
+
+_OVERRUN_SECONDS = 10
+_LEAST_COVERAGE = 0.6
+
+
+def _code(tag: str) -> str:
+    try:
+        return language_code(tag)
+    except ValueError:
+        return ""
+
+
+def author_tracks(inputs: Inputs, runner: StageRunner) -> tuple[CaptionTrack, ...]:
+    """One track a language, most trusted first."""
+    texts = [(path, language, read_text(path)) for path, language in inputs.source.captions]
+    beside = len(texts)
+    if inputs.main:
+        from sitegen.media.subtitles import read_subtitles
+
+        main = inputs.main
+        texts += [(main.path, _code(s.language), read_subtitles(main, s)) for s in main.probe.subtitles]
+    tracks: dict[str, CaptionTrack] = {}
+    for position, (path, language, text) in enumerate(texts):
+        cues = parse_captions(text, str(path))
+        if not cues:
+            if position < beside:
+                runner.warn(
+                    f"{path.name} holds no captions, so it is not used. Export it again or remove it."
+                )
+            continue
+        language = language or _code(declared_language(text)) or inputs.language
+        language = language or detect_language(" ".join(cue.text for cue in cues[:400])) or "en"
+        if language in tracks:
+            if position < beside:
+                runner.warn(f"{path.name} is not used: another file has captions in its language. Keep one.")
+            continue
+        tracks[language] = CaptionTrack(language, cues)
+        end, duration = max(cue.end for cue in cues), inputs.duration
+        if duration and (
+            end > duration + _OVERRUN_SECONDS or end < min(_LEAST_COVERAGE * duration, duration - 60)
+        ):
+            runner.warn(
+                f"the captions in {path.name} end at {end:.0f} s but the recording at {duration:.0f} s, "
+                "so they seem to be from another cut. Replace them, or remove them to have the speech "
+                "recognised."
+            )
+    return tuple(tracks.values())

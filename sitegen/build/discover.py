@@ -1,0 +1,290 @@
+"""Finding a course's lectures and what the author wrote about them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from natsort import natsort_keygen
+
+from sitegen.build.draft_marks import is_untouched_draft
+from sitegen.build.frontmatter import Notes, read_notes
+from sitegen.build.grouping import Group, caption_stems, group_folder
+from sitegen.build.names import date_in, distinct_slug, fold, readable, recording_name, slug_from, title_from
+from sitegen.build.walk import VIDEO, File, Folder, walk
+from sitegen.config import Settings
+from sitegen.errors import LectureError, UsageError
+from sitegen.text.files import read_text
+
+_natural = natsort_keygen()
+_WITHHOLDS = re.compile(r"^\s*(draft|start|end|cut)\s*[:=]", re.I | re.M)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One lecture's files."""
+
+    name: str  # The main file, relative to the course.
+    slug: str
+    title: str
+    date: str
+    section: tuple[str, ...]
+    main: Path
+    stem: str  # What a side file of this lecture is called, before its ending.
+    pictures: tuple[Path, ...]  # The recordings, best picture first.
+    voices: tuple[Path, ...]  # The same, best sound first.
+    captions: tuple[tuple[Path, str], ...]  # Each with the language in its name, if any.
+    deck: Path | None
+    chapters: Path | None
+    notes_file: Path | None
+    notes: Notes
+    attachments: dict[str, Path] = field(default_factory=dict)
+
+    @property
+    def files(self) -> list[Path]:
+        every = (
+            *self.pictures,
+            *(path for path, _ in self.captions),
+            self.deck,
+            self.chapters,
+            self.notes_file,
+        )
+        return [path for path in every if path]
+
+
+@dataclass
+class Contents:
+    sources: list[Source] = field(default_factory=list)
+    withheld: list[Source] = field(default_factory=list)
+    introduction: Notes = field(default_factory=Notes)
+    attachments: dict[str, Path] = field(default_factory=dict)
+    glossary: tuple[str, ...] = ()
+    warnings: list[str] = field(default_factory=list)
+
+    def required(self, course: Path) -> "Contents":
+        if not self.sources and not self.withheld:
+            raise UsageError(
+                f"{course}: holds no lectures. Put recordings (MP4, MP3, ...) or captions in it."
+            )
+        return self
+
+
+def lone_source(file: File, course: Path) -> Contents:
+    """The lecture of one file, with the side files next to it, whatever else its folder holds."""
+    contents = Contents()
+    _read_course_files(next(walk(course, ())), contents)
+    folder = next(walk(file.path.parent, ()))
+    folder.files = [f for f in folder.files if f.path != file.path and not _is_draft(f)] + [file]
+    groups, unmatched = group_folder(replace(folder, skipped=[]), captions_alone=file.kind == "captions")
+    group = next(group for group in groups if file in group.recordings + group.side_files)
+    if len(groups) == 1:
+        _adopt_lone_files(group, unmatched, folder.path, [])
+    if file.kind == "captions":
+        group = Group(side_files=[f for f in group.side_files if f == file or f.kind != "captions"])
+    notes = {f.path: read_notes(f.path) for f in group.of_kind("notes")}
+    contents.sources = [_source(group, course, 1, 1, notes, contents)[1]]
+    return contents
+
+
+def _is_draft(file: File) -> bool:
+    return file.kind in ("captions", "chapters") and is_untouched_draft(file.path)
+
+
+def discover(course: Path, settings: Settings, avoid: Sequence[Path] = ()) -> Contents:
+    """`avoid` are folders never to look in."""
+    contents = Contents()
+    own_theme = [course / settings.theme] if (course / settings.theme / "static").is_dir() else []
+    folders = list(walk(course, settings.exclude, [*avoid, *own_theme]))
+    _read_course_files(folders[0], contents)
+    notes = {f.path: read_notes(f.path) for folder in folders for f in folder.files if f.kind == "notes"}
+    linked = {path: _attachments(path, read, course, contents) for path, read in notes.items()}
+    used = {path.resolve() for files in (contents.attachments, *linked.values()) for path in files.values()}
+    for folder in folders:
+        with_notes = {fold(file.stem) for file in folder.files if file.kind == "notes"}
+        folder.files = [
+            file
+            for file in folder.files
+            if not _is_draft(file)
+            and not (
+                file.kind == "recording" and file.path.resolve() in used and fold(file.stem) not in with_notes
+            )
+        ]
+    captions_alone = not any(
+        f.kind == "recording" for folder in folders for f in folder.files + folder.skipped
+    )
+
+    grouped = {folder.path: group_folder(folder, captions_alone) for folder in folders}
+    found = []
+    for path, (groups, unmatched) in grouped.items():
+        if len(groups) == 1:
+            _adopt_lone_files(groups[0], unmatched, path, grouped.get(path.parent, ([], []))[1])
+        for number, group in enumerate(sorted(groups, key=lambda group: _natural(_main(group).stem)), 1):
+            found.append(_source(group, course, number, len(groups), notes, contents))
+    sources = [source for _, source in sorted(found, key=lambda pair: _natural(pair[0]))]
+    used |= {source.deck.resolve() for source in sources if source.deck}
+    for _, unmatched in grouped.values():
+        for file in unmatched:
+            _report_unmatched(file, notes.get(file.path), file.path.resolve() in used, contents)
+
+    private = {p.resolve() for s in sources if s.notes.draft or s.notes.trims for p in s.files if p != s.deck}
+    contents.attachments = _without(private, contents.attachments, contents)
+    contents.withheld = [source for source in sources if source.notes.draft]
+    contents.sources = [
+        replace(source, attachments=_without(private, linked[source.notes_file], contents))
+        if source.notes_file
+        else source
+        for source in _with_distinct_slugs([source for source in sources if not source.notes.draft])
+    ]
+    return contents
+
+
+def _read_course_files(top: Folder, contents: Contents) -> None:
+    for file in list(top.files):
+        if (file.kind, fold(file.stem)) == ("notes", "index"):
+            contents.introduction = read_notes(file.path)
+            if contents.introduction.draft:
+                contents.introduction = Notes()
+            contents.attachments = _attachments(file.path, contents.introduction, top.path, contents)
+            top.files.remove(file)
+        elif (file.kind, fold(file.stem)) == ("text", "glossary"):
+            try:
+                lines = [" ".join(line.split()) for line in read_text(file.path).split("\n")]
+            except LectureError as error:
+                raise UsageError(str(error)) from error
+            terms = (re.sub(r"^([-–•*]|\d+[.)]) |[,; ]+$", "", line) for line in lines if line[:1] != "#")
+            contents.glossary = tuple(dict.fromkeys(filter(None, terms)))
+
+
+def _attachments(path: Path, notes: Notes, course: Path, contents: Contents) -> dict[str, Path]:
+    if not re.search(r"[\[<]", notes.body):  # No links, so no need to load the Markdown parser.
+        return {}
+    from sitegen.site.notes import linked_files, unusable_links
+
+    if not notes.draft:
+        contents.warnings += [f"{path}: {text}" for text in unusable_links(notes.body, path.parent, course)]
+    return linked_files(notes.body, path.parent, course)
+
+
+def _without(private: set[Path], attachments: dict[str, Path], contents: Contents) -> dict[str, Path]:
+    contents.warnings += [
+        f"{path}: notes link to it, but its lecture is trimmed or withheld, so it is not published."
+        for path in attachments.values()
+        if path.resolve() in private
+    ]
+    return {link: path for link, path in attachments.items() if path.resolve() not in private}
+
+
+def _adopt_lone_files(group: Group, unmatched: list[File], folder: Path, beside: list[File]) -> None:
+    """In one lecture's own folder, a side file need not share the recording's name."""
+    for kind in ("deck", "notes", "captions", "chapters", "text") if group.nameless else ("deck",):
+        lone = [file for file in unmatched if file.kind == kind]
+        if not group.of_kind(kind) and len({fold(file.stem).partition(".")[0] for file in lone}) == 1:
+            group.side_files += lone
+            unmatched[:] = [file for file in unmatched if file not in lone]
+    if group.nameless:
+        named_alike = [file for file in beside if fold(file.stem) == fold(folder.name)]
+        group.side_files += named_alike
+        beside[:] = [file for file in beside if file not in named_alike]
+
+
+def _by_picture(group: Group) -> list[File]:
+    stems = frozenset(fold(file.stem) for file in group.recordings)
+    return sorted(
+        group.recordings,
+        key=lambda file: (file.rank >= len(VIDEO), recording_name(file.stem, stems).picture_rank, file.rank),
+    )
+
+
+def _main(group: Group) -> File:
+    return (_by_picture(group) or group.of_kind("captions"))[0]
+
+
+def _source(
+    group: Group, course: Path, number: int, siblings: int, all_notes: dict[Path, Notes], contents: Contents
+) -> tuple[tuple[str, ...], Source]:
+    """The lecture, after the names that it is sorted by."""
+    main, pictures = _main(group), _by_picture(group)
+    stem = main.stem if pictures else caption_stems(main)[-1][0]
+    key = recording_name(stem, frozenset(fold(file.stem) for file in pictures)).lecture
+    if not group.nameless and fold(stem) != key:
+        stem = stem[: len(key)]  # Without the name of the view.
+    folders = main.path.parent.relative_to(course).parts
+    title, date, identity = title_from(stem), date_in(stem), key if group.nameless else stem
+    order, section = (*folders, stem), folders
+    # Zoom's cloud names tell a folder's meetings apart; other programs' names say nothing.
+    if group.nameless and folders and (siblings == 1 or not date):
+        title, section = title_from(folders[-1]), folders[:-1]
+        date = date or date_in(folders[-1])
+        title = title if siblings == 1 else f"{title} ({number})"
+        identity = identity if number > 1 or date_in(stem) else ""
+    elif group.nameless and not date:
+        title = title_from(course.name) + (f" ({number})" if siblings > 1 else "")
+
+    for text in group.of_kind("text"):
+        _report_unmatched(text, None, False, contents)
+    chosen: dict[str, Path] = {}
+    for kind in ("deck", "chapters", "notes"):
+        for file in group.of_kind(kind):
+            if chosen.setdefault(kind, file.path) == file.path:
+                continue
+            if kind == "notes":
+                raise UsageError(f"{file.path}: {chosen[kind].name} is this lecture's notes too. Keep one.")
+            if kind == "chapters":
+                contents.warnings.append(f"{file.path}: not used, because {chosen[kind].name} is. Keep one.")
+    notes = all_notes[chosen["notes"]] if "notes" in chosen else Notes()
+    if notes.deck:
+        chosen["deck"] = chosen["notes"].parent / notes.deck
+        if not (chosen["deck"].is_file() and chosen["deck"].resolve().is_relative_to(course)):
+            raise UsageError(
+                f'{chosen["notes"]}: deck: there is no "{notes.deck}" in the course. Correct it.'
+            )
+    # Opencast keeps the sound with the presenter.
+    voices = sorted(pictures, key=lambda file: not fold(file.stem).endswith("presenter"))
+    return tuple(map(fold, order)), Source(
+        name=readable(main.path.relative_to(course).as_posix()),
+        slug=notes.slug or slug_from("/".join((*folders, identity))),
+        title=notes.title or title,
+        date=notes.date or date,
+        section=tuple(map(title_from, section)),
+        main=main.path,
+        stem=main.stem if pictures else stem,
+        pictures=tuple(file.path for file in pictures),
+        voices=tuple(file.path for file in voices),
+        captions=tuple((file.path, _declared(file, stem)) for file in group.of_kind("captions")),
+        deck=chosen.get("deck"),
+        chapters=chosen.get("chapters"),
+        notes_file=chosen.get("notes"),
+        notes=notes,
+    )
+
+
+def _declared(captions: File, stem: str) -> str:
+    readings = caption_stems(captions)
+    return next((language for name, language in readings if fold(name) == fold(stem)), readings[-1][1])
+
+
+def _report_unmatched(file: File, notes: Notes | None, linked: bool, contents: Contents) -> None:
+    if file.kind == "text":
+        try:
+            opening = read_text(file.path).lstrip()[:2000]
+        except (LectureError, OSError):
+            return
+        if opening.startswith("---") and _WITHHOLDS.search(opening):
+            raise UsageError(f"{file.path}: it trims or withholds, but notes must end in .md. Rename it.")
+    elif notes and (notes.draft or notes.trims):
+        raise UsageError(
+            f"{file.path}: it trims or withholds a lecture, but no recording has its name. "
+            "Give it the recording's name, or remove it."
+        )
+    elif not linked and fold(file.stem) != "readme":
+        contents.warnings.append(f"{file.path}: matches no lecture. Give it the recording's name to use it.")
+
+
+def _with_distinct_slugs(sources: list[Source]) -> list[Source]:
+    """Where two names give one slug, the older file keeps it, so adding a lecture breaks no link."""
+    owners: dict[str, Source] = {}
+    for source in sorted(sources, key=lambda s: (not s.notes.slug, s.main.lstat().st_mtime_ns, s.name)):
+        other = owners.setdefault(source.slug, source)
+        if other is not source and source.notes.slug:
+            raise UsageError(f"{source.notes_file}: {other.name} has the slug {source.slug} too. Change one.")
+    return [s if owners[s.slug] is s else replace(s, slug=distinct_slug(s.slug, s.name)) for s in sources]

@@ -1,0 +1,105 @@
+"""Putting built files into the output folder without harming anything else in it."""
+
+import json
+import os
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+
+from sitegen.build.cache import Cache, write_whole
+from sitegen.errors import UsageError
+
+MANIFEST = ".sitegen-files.json"
+_STAGING = ".sitegen-staging"
+_HARMLESS = {".git", ".gitignore", ".gitkeep", ".DS_Store", "Thumbs.db", "desktop.ini", "CNAME", _STAGING}
+
+
+def is_output(folder: Path) -> bool:
+    return (folder / MANIFEST).exists()
+
+
+def _recorded(folder: Path) -> set[str]:
+    """What earlier builds wrote here."""
+    try:
+        names = set(map(str, json.loads((folder / MANIFEST).read_bytes())["files"]))
+    except FileNotFoundError:
+        return set()
+    except (ValueError, KeyError, TypeError):
+        raise UsageError(
+            f"{folder / MANIFEST}: damaged, so sitegen cannot tell its own files from yours. "
+            "Remove that folder or choose another with -o."
+        ) from None
+    return names
+
+
+def check_output(folder: Path, course: Path) -> None:
+    if course.is_relative_to(folder.resolve()):
+        raise UsageError(f"{folder}: the output would cover the course itself. Choose another with -o.")
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder}: this is a file. Choose a folder with -o.")
+    present = {path.name for path in folder.glob("*") if not path.name.startswith(".part-")}
+    if MANIFEST not in present and present - _HARMLESS:
+        raise UsageError(
+            f"{folder}: holds files that sitegen did not write, such as {min(present - _HARMLESS)}. "
+            "Choose a new or empty folder with -o."
+        )
+    _recorded(folder)
+
+
+def _record(folder: Path, names: set[str]) -> None:
+    write_whole(folder / MANIFEST, json.dumps({"files": sorted(names)}, indent=0).encode())
+
+
+def _inside(folder: Path, name: str) -> Path:
+    path = folder / name
+    if not path.parent.resolve().is_relative_to(folder.resolve()) or ".." in PurePosixPath(name).parts:
+        raise UsageError(f"{path}: leads out of the output folder. Remove the link, or the folder.")
+    return path
+
+
+def commit(folder: Path, files: Mapping[str, str], cache: Cache) -> None:
+    """Make `folder` hold `files`, each the name of a file in the cache.
+
+    All the writing is done first, out of sight. Then new files arrive before the pages that link
+    to them, and old ones leave last, so the site works at every moment.
+    """
+    recorded = _recorded(folder)
+    changed = [name for name, saved in files.items() if not _is_current(folder / name, saved, cache)]
+    stale = recorded - files.keys()
+    staging = folder / _STAGING
+    shutil.rmtree(staging, ignore_errors=True)
+    if not changed and recorded == files.keys():
+        return
+    for name in changed:
+        if os.path.lexists(_inside(folder, name)) and name not in recorded:
+            raise UsageError(f"{folder / name}: sitegen did not write this file. Move it out of the way.")
+    # A page may link to a new page, which may link to any file that is not a page.
+    changed.sort(key=lambda name: (name.endswith(".html"), name in recorded, -name.count("/")))
+    staging.mkdir(parents=True)
+    try:
+        for number, name in enumerate(changed):
+            _link_or_copy(cache.file(files[name]), staging / str(number))
+        _record(folder, recorded | files.keys())
+        for number, name in enumerate(changed):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (staging / str(number)).replace(folder / name)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+    for name in sorted(stale, key=lambda name: not name.endswith(".html")):
+        _inside(folder, name).unlink(missing_ok=True)
+        with suppress(OSError):
+            os.removedirs((folder / name).parent)  # Stops at the first that is not empty.
+    _record(folder, set(files))
+
+
+def _is_current(path: Path, saved: str, cache: Cache) -> bool:
+    return path.is_file() and (path.samefile(cache.file(saved)) or cache.holds(path, saved))
+
+
+def _link_or_copy(source: Path, target: Path) -> None:
+    # A link costs no disk space, which counts with hours of video; not every disk has them.
+    try:
+        target.hardlink_to(source)
+    except OSError:
+        shutil.copyfile(source, target)

@@ -1,0 +1,36 @@
+"""What a build tells whoever started it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sitegen.build.discover import Source
+
+
+@dataclass(frozen=True)
+class Planned:
+    source: Source
+    duration: float  # Zero when it is not known yet.
+    expected: float  # Seconds of work; zero when its slow stages are in the cache.
+
+
+@dataclass
+class Report:
+    output: Path
+    built: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    duration: float = 0.0
+    sizes: dict[str, int] = field(default_factory=dict)
+    uploads: Path | None = None  # The folder of media to host elsewhere.
+
+
+class Observer:
+    """Hears nothing. Calls may come from any thread."""
+
+    def planned(self, lectures: list[Planned], withheld: list[Source]) -> None: ...
+
+    def progress(self, subject: str, doing: str, fraction: float) -> None: ...
+
+    def idle(self, subject: str) -> None: ...
+
+    def note(self, message: str) -> None: ...

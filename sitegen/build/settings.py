@@ -1,0 +1,100 @@
+"""Reading a course's `sitegen.toml`."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from sitegen.config import Quality, Settings, Table
+from sitegen.errors import LectureError, UsageError
+from sitegen.text.files import read_text
+from sitegen.text.language import language_code
+
+SETTINGS_FILE = "sitegen.toml"
+_EXAMPLES = {"colour": "#17405c", "url": "https://example.org/course/", "media_url": "https://example.org/"}
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name.lower(), list(known), n=1)
+    return f"Did you mean `{close[0]}`?" if close else f"The choices are: {', '.join(known)}."
+
+
+def _homes() -> dict[str, str]:
+    """Each setting's table; empty for the top of the file."""
+    homes = dict.fromkeys(Settings.model_fields, "")
+    for table, field in Settings.model_fields.items():
+        if isinstance(field.default, Table):
+            homes |= dict.fromkeys(type(field.default).model_fields, table)
+    return homes
+
+
+def _explain(error: ErrorDetails) -> str:
+    name, place = str(error["loc"][-1]), ".".join(map(str, error["loc"]))
+    if error["type"] == "string_pattern_mismatch":
+        return f'`{place}` should look like "{_EXAMPLES[name]}".'
+    if error["type"] == "tuple_type":
+        return f'`{place}` should be a list, such as ["one", "two"].'
+    if error["type"] != "extra_forbidden":
+        return f"`{place}` is {error['input']!r}: {error['msg'].replace('Input', 'it')}."
+    homes = _homes()
+    if name not in homes:
+        return f"unknown setting `{place}`. {suggestion(name, homes)}"
+    return _misplaced(name)
+
+
+def _misplaced(name: str) -> str:
+    home = _homes()[name]
+    return f"`{name}` belongs " + (f"under [{home}]." if home else "at the top, before any [table].")
+
+
+def _refuse_settings_read_as_words(table: dict[str, Any], name: str) -> None:
+    for free in ("replace", "speakers"):
+        if isinstance(table.get(free), dict) and (stray := sorted(table[free].keys() & _homes().keys())):
+            cure = f"To mean the word, under [{free}], give it a capital letter."
+            raise UsageError(f"{name}: {_misplaced(stray[0])} {cure}")
+
+
+def parse_settings(text: str, name: str) -> Settings:
+    try:
+        table = tomllib.loads(text)
+        _refuse_settings_read_as_words(table, name)
+        settings = Settings.model_validate(table)
+    except tomllib.TOMLDecodeError as error:
+        at = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(at[1]) - 1 if at else -1].strip()
+        cure = 'Write it as name = "value".'
+        if re.search("[“”„‘’\u00a0]", line):
+            cure = 'Retype its curly quotes as " and its no-break spaces as plain ones.'
+        elif "\\" in line:
+            cure = "Write paths with / in place of \\."
+        raise UsageError(f"{name}: cannot read `{line}`: {error}. {cure}") from None
+    except ValidationError as error:
+        raise UsageError(f"{name}: {_explain(error.errors()[0])}") from None
+    try:
+        return settings.model_copy(
+            update={"language": settings.language and language_code(settings.language)}
+        )
+    except ValueError as error:
+        raise UsageError(f"{name}: language: {str(error).rstrip('.')}.") from None
+
+
+def load_settings(course: Path, quality: Quality | None = None) -> Settings:
+    path = course / SETTINGS_FILE
+    for other in course.iterdir():
+        if other.name.lower() in (SETTINGS_FILE, f"{SETTINGS_FILE}.txt") and not path.exists():
+            raise UsageError(f"{other}: these settings would not be read. Rename it to {SETTINGS_FILE}.")
+    try:
+        settings = parse_settings(read_text(path), str(path)) if path.exists() else Settings()
+    except LectureError as error:
+        raise UsageError(str(error)) from error
+    speech = settings.speech
+    if speech.model and (course / Path(speech.model).expanduser()).is_dir():
+        speech = speech.model_copy(update={"model": str(course / Path(speech.model).expanduser())})
+    if quality:
+        speech = speech.model_copy(update={"quality": quality})
+    return settings.model_copy(update={"speech": speech})

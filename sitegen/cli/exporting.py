@@ -1,0 +1,59 @@
+"""`sitegen chapters` and `sitegen draft`."""
+
+import sys
+from pathlib import Path
+
+from sitegen.build.cache import replacing, write_whole
+from sitegen.build.drafts import lecture_chapters, write_drafts
+from sitegen.build.walk import RECORDINGS
+from sitegen.cli.building import report_problems
+from sitegen.cli.console import err, observing, say
+from sitegen.config import Quality
+from sitegen.errors import LectureError, UsageError
+from sitegen.export.formats import FORMATS
+from sitegen.media.embed import check_container, embed_chapters
+
+_DOUBTFUL_SHOWN = 40
+
+
+def export_chapters(
+    recording: Path, kind: str, output: Path | None, quality: Quality | None, jobs: int | None
+) -> None:
+    if kind == "embed":
+        if output is None or recording.suffix.lower() not in RECORDINGS:
+            raise UsageError(
+                "--format embed makes a copy of a recording. Give one, and name the copy with -o."
+            )
+        check_container(output)
+    if output and output.exists() and (output.samefile(recording) or output.suffix.lower() in RECORDINGS):
+        raise UsageError(f"{output}: this file would be lost. Give -o another name.")
+    with observing(err) as observer:
+        chapters, warnings = lecture_chapters(recording, observer, quality, jobs)
+    report_problems(warnings)
+    if kind == "embed" and output:
+        with replacing(output) as copy:
+            embed_chapters(recording, chapters, copy)
+        return
+    try:
+        text = FORMATS[kind](chapters).encode()
+    except LectureError as error:
+        raise LectureError(f"{recording}: {error}") from None
+    if output:
+        write_whole(output, text)
+    else:
+        sys.stdout.buffer.write(text)
+
+
+def draft_and_report(course: Path, quality: Quality | None, jobs: int | None) -> int:
+    with observing() as observer:
+        drafts = write_drafts(course, observer, quality, jobs)
+    report_problems(drafts.warnings, drafts.failures)
+    for path in drafts.written:
+        say(f"Wrote {path}")
+    for path in drafts.kept:
+        say(f"Kept your {path}")
+    if drafts.doubtful:
+        say("Doubtful words, most frequent first. Correct them in glossary.txt, or under [replace]:", "bold")
+        for word, times in drafts.doubtful.most_common(_DOUBTFUL_SHOWN):
+            say(f"{times:5}  {word}")
+    return int(bool(drafts.failures))

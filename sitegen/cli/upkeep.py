@@ -1,0 +1,87 @@
+"""`sitegen init`, `prune` and `doctor`."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from shutil import which
+
+from sitegen.build.cache import Cache
+from sitegen.build.programs import FFMPEG, FFPROBE, TESSERACT
+from sitegen.build.settings import SETTINGS_FILE, load_settings
+from sitegen.build.walk import RECORDINGS
+from sitegen.build.workspace import CACHE, cache_folder, default_jobs, locked
+from sitegen.bundle import BUNDLE
+from sitegen.cli.console import count, observing, say
+from sitegen.errors import UsageError
+from sitegen.hub import models_folder
+from sitegen.speech.models import model_name
+from sitegen.text.files import read_text
+
+
+def _in_any_case(ending: str) -> str:
+    return "*" + "".join(f"[{c}{c.upper()}]" if c.isalpha() else c for c in ending)
+
+
+def initialise(course: Path) -> None:
+    course.mkdir(parents=True, exist_ok=True)
+    settings = course / SETTINGS_FILE
+    if settings.exists():
+        say(f"Kept your {settings}")
+    else:
+        # Commented out, so that the course follows the defaults of later versions.
+        settings.write_text(
+            re.sub(r"(?m)^(?=[\w\[])", "# ", read_text(BUNDLE / SETTINGS_FILE)) + "\n", "utf-8"
+        )
+        say(f"Wrote {settings}")
+    ignore = course / ".gitignore"
+    present = read_text(ignore).split("\n") if ignore.exists() else []
+    # Zoom's chat logs hold private messages.
+    wanted = [f"{CACHE}/", "/site/", "/site-media/", "*[cC]hat.txt", *map(_in_any_case, RECORDINGS)]
+    if missing := [line for line in wanted if line not in present]:
+        with ignore.open("a", encoding="utf-8") as file:
+            print(
+                *([""] if present else []),
+                "# Recordings, and what sitegen makes",
+                *missing,
+                sep="\n",
+                file=file,
+            )
+        say(f"Wrote {ignore}")
+
+
+def prune_cache(course: Path) -> None:
+    folder = cache_folder(course)
+    with observing() as observer, locked(folder, observer):
+        freed = Cache(folder).prune()
+    if freed is None:
+        raise UsageError(f"{folder}: it takes a build with no failures to know what is needed. Build first.")
+    say(f"Freed {freed / 1e6:.1f} MB in {folder}")
+
+
+def examine(course: Path) -> int:
+    def settings() -> str:
+        from sitegen.site.design import load_design
+        from sitegen.slides.ocr import check_language
+
+        loaded = load_settings(course)
+        load_design(course, loaded)
+        if which(TESSERACT.command):
+            check_language(loaded.language or "en")
+        model = model_name(loaded.speech, loaded.language) or loaded.speech.engine
+        return f"language {loaded.language or 'detected'}, {model}, {count(default_jobs(loaded.speech), 'worker')}"
+
+    checks: dict[str, Callable[[], str]] = {p.command: p.version for p in (FFMPEG, FFPROBE, TESSERACT)}
+    status = 0
+    for name, check in (checks | {"settings": settings}).items():
+        try:
+            say(f"ok       {name}: {check()}")
+        except UsageError as error:
+            say(f"missing  {error}", "red")
+            status = error.exit_status
+    say(
+        "ok       git"
+        if which("git")
+        else "optional git, for `sitegen deploy`: https://git-scm.com/downloads"
+    )
+    say(f"Models are fetched on first use and kept in {models_folder()}")
+    return status

@@ -1,0 +1,54 @@
+from dataclasses import dataclass
+
+import pytest
+
+from sitegen.build import runner
+from sitegen.cli.main import run
+from tests.courses import TINY, captions, clip, script
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def sitegen(capsys):
+    """Runs a command in this process, and checks its exit status."""
+
+    def command(*arguments, status=0):
+        capsys.readouterr()
+        outcome = Outcome(run([str(argument) for argument in arguments]), *capsys.readouterr())
+        assert outcome.status == status, outcome.err
+        return outcome
+
+    return command
+
+
+@pytest.fixture
+def course(tmp_path):
+    """One recording with captions, and one transcript with notes."""
+    folder = tmp_path / "course"
+    clip(folder / "a.m4a", 40)
+    (folder / "a.vtt").write_text(captions(script(0)[:10]))
+    (folder / "b.vtt").write_text(captions(script(1)))
+    (folder / "b.md").write_text("Notes on *hashing*.")
+    (folder / "sitegen.toml").write_text(TINY)
+    return folder
+
+
+@pytest.fixture
+def speech_tasks(monkeypatch):
+    """The recognition tasks that were computed, not found in the cache."""
+    computed = []
+    original = runner._run_and_save
+
+    def counting(function, *rest):
+        if function.__module__.startswith("sitegen.speech"):
+            computed.append(function)
+        return original(function, *rest)
+
+    monkeypatch.setattr(runner, "_run_and_save", counting)
+    return computed

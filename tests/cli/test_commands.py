@@ -1,0 +1,163 @@
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from sitegen.build.settings import load_settings
+from sitegen.cli.main import CHAPTER_FORMATS
+from sitegen.config import Settings
+from sitegen.export.formats import FORMATS
+from tests.courses import HEAPS, captions, clip, contents, lecture_json, script, slugs, transcript
+from tests.recordings import ffmpeg
+
+
+def test_help_version_and_wrong_calls(sitegen, tmp_path):
+    assert "deploy" in sitegen("--help").out
+    assert sitegen("--version").out.startswith("sitegen 0.")
+    assert {*FORMATS, "embed"} == set(CHAPTER_FORMATS)
+    assert "does not exist" in sitegen("build", tmp_path / "nothing", status=2).err
+    assert "holds no lectures" in sitegen("build", tmp_path, status=2).err
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_dry_run_lists_and_writes_nothing(sitegen, course):
+    before = contents(course)
+    assert "a.m4a (40 s) with a.vtt" in sitegen("build", course, "--dry-run").out
+    assert contents(course) == before
+
+
+def test_a_missing_program_is_named_with_its_cure(sitegen, course, monkeypatch):
+    assert "ok       tesseract" in sitegen("doctor", course).out
+    monkeypatch.setenv("PATH", "")
+    assert "ffmpeg is not installed" in sitegen("build", course, status=2).err
+    assert "install tesseract" in sitegen("doctor", course, status=2).out
+
+
+def test_init_keeps_recordings_and_output_out_of_git(sitegen, course):
+    (course / "sitegen.toml").unlink()
+    (course / ".gitignore").write_text("mine")
+    (course / "week").mkdir()
+    clip(course / "week/_c.mp4", 1).rename(course / "week/_c.MP4")
+    sitegen("init", course)
+    assert load_settings(course) == Settings()
+    first = contents(course)
+    sitegen("init", course)
+    assert contents(course) == first
+    sitegen("build", course)
+    subprocess.run(["git", "init", "-q", course], check=True)
+    seen = subprocess.check_output(["git", "-C", course, "ls-files", "-o", "--exclude-standard"], text=True)
+    assert seen.split() == [".gitignore", "a.vtt", "b.md", "b.vtt", "sitegen.toml"]
+
+
+def test_other_peoples_files_are_never_touched(sitegen, course, tmp_path):
+    (tmp_path / "theirs").mkdir()
+    (tmp_path / "theirs/index.html").write_text("theirs")
+    before = contents(tmp_path)
+    for output in (course, tmp_path, tmp_path / "theirs", course / "a.vtt"):
+        assert "-o" in sitegen("build", course, "-o", output, status=2).err
+    assert contents(tmp_path) == before
+
+    sitegen("build", course)
+    (course / "site/lectures/b/mine.txt").write_text("mine")
+    (course / "b.vtt").unlink()
+    sitegen("build", course)
+    assert contents(course / "site/lectures/b") == {"mine.txt": b"mine"}
+
+
+def test_a_read_only_course_builds_elsewhere(sitegen, course, tmp_path, monkeypatch):
+    monkeypatch.setattr("sitegen.build.workspace.user_cache_path", lambda _: tmp_path / "cache")
+    before = contents(course)
+    course.chmod(0o555)
+    sitegen("build", course, "-o", tmp_path / "out")
+    course.chmod(0o755)
+    assert contents(course) == before
+    assert (tmp_path / "out/lectures/a/audio.m4a").exists()
+
+
+def test_media_hosted_elsewhere(sitegen, course):
+    (course / "sitegen.toml").write_text('[publish]\nmedia_url = "https://media.example/cs/"')
+    (course / "b.md").write_text("---\nurl: https://media.example/b.mp4\n---")
+    assert "site-media" in sitegen("build", course).out
+    site = contents(course / "site")
+    assert b"https://media.example/cs/a-audio.m4a" in site["lectures/a/index.html"]
+    assert b"https://media.example/b.mp4" in site["lectures/b/index.html"]
+    assert not [name for name in site if name.endswith(".m4a")]
+    assert (course / "site-media/a-audio.m4a").exists()
+    (course / "a.md").write_text("---\ndraft: true\n---")
+    sitegen("build", course)
+    assert not (course / "site-media/a-audio.m4a").exists()
+
+
+def test_picture_and_sound_from_different_files(sitegen, course):
+    (course / "c").mkdir()
+    ffmpeg("-i", HEAPS, "-t", 10, "-an", "-c", "copy", course / "c/presentation.mp4")
+    ffmpeg(
+        "-f",
+        "lavfi",
+        "-i",
+        "color=s=64x48",
+        "-i",
+        HEAPS,
+        "-map",
+        "0",
+        "-map",
+        "1:a",
+        "-t",
+        10,
+        course / "c/presenter.mp4",
+    )
+    sitegen("build", course)
+    assert lecture_json(course, "c")["slides"][0]["title"] == "Priority queues"
+    assert "priority queue" in transcript(course, "c").lower()
+
+
+def test_doubtful_side_files_are_reported_and_the_lecture_builds(sitegen, course):
+    (course / "a.vtt").write_text(captions(script(0), seconds=9))
+    (course / "a.pdf").write_bytes(b"%PDF-1.4 and no more")
+    (course / "a.de.vtt").write_text("WEBVTT\n")
+    (course / "stray.pptx").write_bytes(b"")
+    said = sitegen("build", course).err
+    for phrase in ("another cut", "a.pdf", "a.de.vtt holds no captions", "stray.pptx: matches no lecture"):
+        assert phrase in said
+    assert said == sitegen("build", course).err
+    assert max(sentence["end"] for sentence in lecture_json(course, "a")["sentences"]) <= 40.1
+
+
+def test_several_languages_become_several_tracks(sitegen, course):
+    (course / "a.de.vtt").write_text(captions(["Willkommen zur ersten Vorlesung."] * 10))
+    sitegen("build", course)
+    assert lecture_json(course, "a")["language"] == "en"
+    assert "Willkommen" in (course / "site/lectures/a/captions.de.vtt").read_text()
+
+
+def test_deploy_lists_asks_and_refuses_after_a_failure(sitegen, course, tmp_path, monkeypatch):
+    def published():
+        listing = ["git", "-C", tmp_path / "remote", "ls-tree", "-r", "--name-only", "gh-pages"]
+        return subprocess.run(listing, capture_output=True, text=True, check=False).stdout.split()
+
+    subprocess.run(["git", "init", "-q", "--bare", tmp_path / "remote"], check=True)
+    subprocess.run(["git", "init", "-q", course], check=True)
+    subprocess.run(["git", "-C", course, "remote", "add", "origin", tmp_path / "remote"], check=True)
+    monkeypatch.setattr("sys.stdin.readline", lambda: "\n")
+    assert "lectures/a/" in sitegen("deploy", course, status=1).out
+    assert not published()
+    sitegen("deploy", course, "--yes")
+    first = published()
+    assert {"lectures/a/audio.m4a", ".nojekyll"} <= set(first)
+    (course / "c.mp4").write_bytes(b"")
+    (course / "b.vtt").unlink()
+    assert "nothing was published" in sitegen("deploy", course, "--yes", status=1).err
+    assert published() == first
+
+
+@pytest.mark.parametrize("name", ["<script>alert(1)<", "{{ 7 * 7 }} [bold]"])
+def test_names_stay_text(sitegen, course, name):
+    shutil.copy(course / "b.vtt", course / f"{name}.vtt")
+    (course / f"{name}.md").write_text("")
+    assert name in sitegen("build", course).out
+    assert name in [
+        each["title"] for each in json.loads((course / "site/course.json").read_text())["lectures"]
+    ]
+    assert len(slugs(course)) == 3
+    assert b"<script>alert" not in (course / "site/index.html").read_bytes()

@@ -1,0 +1,245 @@
+"""No fault loses work or spoils the site."""
+
+import errno
+import os
+import random
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from sitegen.build import media
+from sitegen.media import ffmpeg
+from tests.courses import (
+    COMMAND,
+    HASHING,
+    captions,
+    clip,
+    contents,
+    fresh_copy,
+    script,
+    slugs,
+    spawn,
+    transcript,
+)
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def clean_site(sitegen, course, tmp_path):
+    copy = fresh_copy(course, tmp_path / "clean" / course.name)
+    sitegen("build", copy)
+    return contents(copy / "site")
+
+
+def put_on_path(folder, monkeypatch, name, body):
+    """A stand-in that reports the real program's version, then misbehaves."""
+    folder.mkdir(exist_ok=True)
+    (folder / name).write_text(
+        f'#!/bin/sh\n[ "$1" = -version ] && exec {shutil.which(name)} -version\n{body}\n'
+    )
+    (folder / name).chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_incremental_build_equals_a_clean_one(sitegen, course, tmp_path, seed):
+    chance = random.Random(seed)
+    settings = [
+        'title = "T"',
+        'theme = "studio"',
+        '[replace]\nqueue = "line"',
+        '[index]\nhide = ["heap"]',
+        "",
+    ]
+    notes = ["title: New", "draft: true", "start: 0:05", "cut: 0:10-0:20", "date: 2026-01-05"]
+
+    def files(stem):
+        return sorted(course.glob(f"{stem}.*"))
+
+    def add(_, new):
+        (course / f"{new}.vtt").write_text(captions(script(chance.randrange(2))))
+        (course / f"{new}.md").write_text("")
+
+    changes = [
+        add,
+        lambda stem, new: [path.rename(path.with_name(new + "".join(path.suffixes))) for path in files(stem)],
+        lambda stem, _: [
+            path.unlink() for path in files(stem) if len(list(course.glob("*.vtt"))) > 0 and stem == "b"
+        ],
+        lambda stem, _: (course / f"{stem}.md").write_text(f"---\n{chance.choice(notes)}\n---\nText"),
+        lambda stem, new: (course / f"{stem}.chapters.txt").write_text(
+            f"0:00 A\n0:{chance.randrange(10, 30)} {new}"
+        ),
+        lambda stem, _: (course / f"{stem}.chapters.txt").unlink(missing_ok=True),
+        lambda stem, _: (course / f"{stem}.vtt").write_text(captions(chance.sample(script(0), 10))),
+        lambda _, new: (course / "glossary.txt").write_text(f"heapsort\n{new}"),
+        lambda *_: (course / "sitegen.toml").write_text(f'language = "en"\n{chance.choice(settings)}'),
+    ]
+    sitegen("build", course)
+    for step, change in enumerate(chance.sample(changes, len(changes))):
+        change(chance.choice(sorted(path.stem for path in course.glob("*.vtt"))), f"new{step}")
+        sitegen("build", course)
+        if step % 3 == 2:
+            assert contents(course / "site") == clean_site(sitegen, course, tmp_path)
+
+
+def test_damage_to_the_cache_or_the_site_is_mended(sitegen, course):
+    sitegen("build", course)
+    good = contents(course / "site")
+    chance = random.Random(1)
+    for share in (0.3, 1.0):
+        for path in sorted(
+            p for top in (".sitegen", "site/lectures") for p in (course / top).rglob("*") if p.is_file()
+        ):
+            if chance.random() < share:
+                data = path.read_bytes()
+                path.write_bytes(chance.choice([b"", data[:-1], data[:9] + b"?" + data[10:]]))
+        sitegen("build", course)
+        assert contents(course / "site") == good
+
+
+def test_pruning_frees_only_what_is_not_needed(sitegen, course):
+    sitegen("build", course)
+    before = len(contents(course / ".sitegen"))
+    (course / "b.vtt").unlink()
+    sitegen("build", course)
+    sitegen("prune", course)
+    pruned = contents(course / ".sitegen").keys()
+    assert len(pruned) < before
+    sitegen("build", course)
+    assert contents(course / ".sitegen").keys() == pruned
+
+
+def test_new_chapters_leave_one_copy_of_the_media(sitegen, course):
+    for title in ("First", "Second"):
+        (course / "a.chapters.txt").write_text(f"0:00 {title}")
+        sitegen("build", course)
+    assert len(list((course / ".sitegen").rglob("*.m4a"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"), [("kill -SEGV $$", "failed"), ("exec sleep 60", "stopped responding")]
+)
+def test_a_crashing_or_hanging_ffmpeg_fails_one_lecture(sitegen, course, tmp_path, monkeypatch, body, cause):
+    monkeypatch.setattr(ffmpeg, "STALL_SECONDS", 3)
+    with monkeypatch.context() as patch:
+        put_on_path(tmp_path / "bin", patch, "ffmpeg", body)
+        said = sitegen("build", course, status=1).err
+    assert "a.m4a" in said
+    assert cause in said
+    assert slugs(course) == ["b"]
+    monkeypatch.undo()
+    sitegen("build", course)
+    assert slugs(course) == ["a", "b"]
+
+
+@pytest.mark.parametrize("writes", [0, 4, 16])
+def test_a_full_disk_leaves_the_last_site(sitegen, course, tmp_path, monkeypatch, writes):
+    sitegen("build", course)
+    good = contents(course / "site")
+    (course / "b.vtt").write_text(captions(script(0)))
+    room, write_bytes = iter(range(writes)), Path.write_bytes
+
+    def write_until_full(path, data):
+        if next(room, None) is None:
+            write_bytes(path, data[: len(data) // 2])
+            raise OSError(errno.ENOSPC, "No space left on device", str(path))
+        return write_bytes(path, data)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", write_until_full)
+        assert "the disk is full" in sitegen("build", course, status=1).err
+    assert contents(course / "site") == good
+    sitegen("build", course)
+    assert contents(course / "site") == clean_site(sitegen, course, tmp_path)
+
+
+def test_a_source_that_cannot_be_read_is_not_a_removed_lecture(sitegen, course):
+    sitegen("build", course)
+    good = contents(course / "site")
+    (course / "a.m4a").unlink()
+    (course / "a.m4a").symlink_to(course / "unplugged/a.m4a")
+    assert "a.m4a: cannot be used" in sitegen("build", course, status=1).err
+    assert contents(course / "site") == good
+
+
+def test_a_source_that_changes_during_the_build_spoils_nothing(sitegen, course, tmp_path, monkeypatch):
+    original, publish = (course / "a.m4a").read_bytes(), media.publish_media
+
+    def publish_another(job, target):
+        clip(course / "a.m4a", 40, HASHING)
+        return publish(job, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(media, "publish_media", publish_another)
+        assert "changed during the build" in sitegen("build", course, status=1).err
+    (course / "a.m4a").write_bytes(original)
+    sitegen("build", course)
+    assert contents(course / "site") == clean_site(sitegen, course, tmp_path)
+
+
+def test_no_network_is_named_and_the_site_stays(sitegen, course):
+    sitegen("build", course)
+    good = contents(course / "site")
+    (course / "a.vtt").unlink()
+    (course / "sitegen.toml").write_text('language = "en"\n[speech]\nmodel = "nobody/never-fetched"')
+    result = spawn("build", course, env=os.environ | {"HF_HUB_OFFLINE": "1"})
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+    assert "network" in result.stderr
+    assert contents(course / "site") == good
+
+
+def test_two_builds_at_once(sitegen, course, tmp_path):
+    builds = [subprocess.Popen([*COMMAND, "build", course], stdout=subprocess.DEVNULL) for _ in range(2)]
+    assert [build.wait() for build in builds] == [0, 0]
+    assert contents(course / "site") == clean_site(sitegen, course, tmp_path)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_no_child_outlives_a_stopped_build(course, tmp_path, monkeypatch, stop):
+    if stop == signal.SIGKILL and not shutil.which("setpriv"):
+        pytest.skip("only Linux can end the children of a killed process")
+    put_on_path(tmp_path / "bin", monkeypatch, "ffmpeg", f"touch {tmp_path}/started; exec sleep 60")
+    build = psutil.Popen(
+        [*COMMAND, "build", course], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    )
+    wait_until((tmp_path / "started").exists)
+    children = build.children(recursive=True)
+    build.send_signal(stop)
+    said = build.communicate(timeout=30)[1]
+    wait_until(lambda: all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in children), 10)
+    assert children
+    assert stop == signal.SIGKILL or (build.returncode, said.strip().split(".")[0]) == (130, "Stopped")
+
+
+def test_recognition_carries_on_after_an_interruption(sitegen, course, speech_tasks, monkeypatch):
+    from sitegen.build.runner import StageRunner
+
+    clip(course / "c.m4a", 79, HASHING)
+    report = StageRunner.progress
+
+    def interrupt(runner, fraction):
+        if runner.doing == "recognising speech" and fraction > 0.3:
+            raise KeyboardInterrupt
+        report(runner, fraction)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(StageRunner, "progress", interrupt)
+        sitegen("build", course, "--jobs", 1, status=130)
+    decode = speech_tasks[-1]
+    saved = speech_tasks.count(decode)
+    speech_tasks.clear()
+    sitegen("build", course)
+    assert saved >= 1
+    assert saved + speech_tasks.count(decode) <= 4
+    assert "for today" in transcript(course, "c")

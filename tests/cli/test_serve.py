@@ -1,0 +1,69 @@
+import http.client
+import re
+import signal
+import subprocess
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.courses import COMMAND
+
+
+def get(address, path, **headers):
+    connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=10)
+    connection.request("GET", path, headers=headers)
+    response = connection.getresponse()
+    return response.status, response.read()
+
+
+@pytest.fixture
+def address(tmp_path, serve_folder):
+    (tmp_path / "site/a").mkdir(parents=True)
+    (tmp_path / "site/a/index.html").write_text("0123456789")
+    (tmp_path / "site/.record").write_text("secret")
+    (tmp_path / "secret").write_text("secret")
+    (tmp_path / "site/link").symlink_to(tmp_path / "secret")
+    return serve_folder(tmp_path / "site")
+
+
+def test_ranges_and_folders(address):
+    assert get(address, "/a/", Range="bytes=2-4") == (206, b"234")
+    assert get(address, "/a")[0] == 302
+
+
+@pytest.mark.parametrize("path", ["/../secret", "/%2e%2e/secret", "/link", "/.record", "/", "/a/%00"])
+def test_only_the_site_is_given_out(address, path):
+    assert get(address, path)[0] == 404
+
+
+def test_another_host_name_is_refused(address):
+    assert get(address, "/a/", Host="other.example")[0] == 400
+
+
+def test_it_shows_lectures_early_and_rebuilds_only_on_the_authors_changes(course):
+    command = [*COMMAND, "serve", course, "--port", "0", "--jobs", "1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+
+        def read_until(phrase):
+            said = ""
+            while phrase not in said:
+                line = server.stdout.readline()
+                assert line, said
+                said += line
+            return said
+
+        try:
+            served = re.search(r"http://\S+", read_until("Serving"))[0]
+            read_until("Ready to view: A")
+            assert get(served, "/lectures/a/")[0] == 200
+            read_until("Watching")
+            (course / "b.md").write_text("---\ntitel: Renamed\n---")
+            assert "Did you mean `title`" in read_until("Watching")
+            (course / "b.md").write_text("---\ntitle: Renamed\n---")
+            assert "Built 2 lectures" in read_until("Watching")
+            assert b"Renamed" in get(served, "/")[1]
+            with pytest.raises(subprocess.TimeoutExpired):
+                server.wait(1.5)
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert "Found" not in server.stdout.read()
