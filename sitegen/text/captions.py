@@ -39,14 +39,18 @@ class _Block:
     lines: list[str] = field(default_factory=list)
 
 
-def parse_captions(text: str, name: str) -> tuple[Cue, ...]:
-    """The cues of a caption file, in time order. `name` is the file's, for messages."""
+def parse_captions(text: str, name: str, speech: bool = True) -> tuple[Cue, ...]:
+    """The cues of a caption file, in time order. `name` is the file's, for messages.
+
+    Unless the cues are `speech`, "Part 1: " is no speaker's label and a repeated line stays.
+    """
     blocks = list(_blocks(_lines(text), name))
     _mend_ends(blocks, name)
     blocks.sort(key=lambda block: block.start)
-    _unroll(blocks)
+    if speech:
+        _unroll(blocks)
     cues = [cue for block in blocks for cue in _cues(block)]
-    return tuple(_carry_speakers(_take_labels(cues, name)))
+    return tuple(_carry_speakers(_take_labels(cues, name)) if speech else cues)
 
 
 def declared_language(text: str) -> str:

@@ -1,0 +1,33 @@
+"""The index's files are scripts, since a page opened from file:// may load nothing else."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+
+_LAST_DIGIT, _OTHER_DIGIT = ord("0"), ord("_")
+
+
+@lru_cache(maxsize=4096)
+def pack_number(number: int) -> str:
+    """Base 32, lowest digit first, in characters that JSON does not escape. search-index.js reverses it."""
+    digits = ""
+    while number >= 32:
+        digits += chr(_OTHER_DIGIT + number % 32)
+        number //= 32
+    return digits + chr(_LAST_DIGIT + number)
+
+
+def pack(numbers: Iterable[int]) -> str:
+    return "".join(map(pack_number, numbers))
+
+
+def script(data: object) -> bytes:
+    # The byte order mark makes the text UTF-8 whatever the server says it is.
+    literal = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return f"document.currentScript.data={literal};\n".encode("utf-8-sig", errors="replace")
+
+
+def name_by_content(content: bytes) -> str:
+    """A browser that has cached half an older index then fails to load, and cannot answer wrongly."""
+    return hashlib.sha256(content).hexdigest()[:12]

@@ -1,0 +1,64 @@
+"""A lecture cut into the passages that a search ranks."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sitegen.model import Lecture, Sentence
+
+USUAL_SECONDS, LONGEST_SECONDS = 30, 45
+_NOTES_LETTERS = 500
+
+
+class Text(NamedTuple):
+    place: int  # Among the lecture's sentences, slides or chapters.
+    start: float
+    end: float
+    text: str
+
+
+Passage = list[Text]
+
+
+def passages_by_kind(lecture: Lecture) -> list[list[Passage]]:
+    """Speech, slides, chapter titles, notes and the lecture's title, in the order of search-index.js."""
+    slides = [(at, slide) for at, slide in enumerate(lecture.slides) if slide.repeats is None]
+    return [
+        list(speech_passages(lecture.sentences)),
+        [[_text(at, slide.start, slide.end, slide.text)] for at, slide in slides],
+        [[_text(at, c.start, c.end, c.title)] for at, c in enumerate(lecture.chapters)],
+        [[_text(0, 0, 0, piece)] for piece in _pieces_of_notes(lecture.notes)],
+        [[_text(0, 0, 0, lecture.title)]],
+    ]
+
+
+def speech_passages(sentences: Sequence[Sentence]) -> Iterator[Passage]:
+    passage: Passage = []
+    for at, sentence in enumerate(sentences):
+        if passage and (
+            passage[-1].end - passage[0].start >= USUAL_SECONDS
+            or sentence.end - passage[0].start > LONGEST_SECONDS
+        ):
+            yield passage
+            passage = []
+        passage.append(_text(at, sentence.start, sentence.end, sentence.text))
+    if passage:
+        yield passage
+
+
+def _text(place: int, start: float, end: float, text: str) -> Text:
+    return Text(place, round(start, 2), round(end, 2), text)
+
+
+def _pieces_of_notes(markdown: str) -> Iterator[str]:
+    from sitegen.site.notes import plain_text
+
+    piece = ""
+    for line in plain_text(markdown).splitlines():
+        for part in textwrap.wrap(line, 2 * _NOTES_LETTERS):
+            if piece and len(piece) + len(part) > _NOTES_LETTERS:
+                yield piece
+                piece = ""
+            piece = f"{piece}\n{part}".lstrip()
+    if piece:
+        yield piece

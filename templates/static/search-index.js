@@ -1,0 +1,136 @@
+// The index that sitegen/site/search/index.py writes, loaded piece by piece.
+"use strict";
+
+(() => {
+  const search = window.SitegenSearch;
+  const KINDS = ["speech", "slide", "chapter", "notes", "title"];
+  const PRELOAD_BYTES = 10e6; // About 130 hours. The rest of a larger course loads when a query needs it.
+  const PRELOAD_LANES = 4;
+
+  /** The running totals of packed steps. */
+  function unpack(packed) {
+    const totals = new Int32Array(packed.length);
+    let [count, total, shift] = [0, 0, 0];
+    for (let at = 0; at < packed.length; at++) {
+      const code = packed.charCodeAt(at);
+      if (code >= 95) {
+        total += (code - 95) << shift;
+        shift += 5;
+      } else {
+        total += (code - 48) << shift;
+        totals[count++] = total;
+        shift = 0;
+      }
+    }
+    return totals.subarray(0, count);
+  }
+
+  /** The first place in a sorted array that holds `value` or more. */
+  function lowerBound(sorted, value) {
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (sorted[middle] < value) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  class Index {
+    #folder;
+    #shards;
+    #loading = new Map();
+    #wanted = Promise.resolve();
+
+    constructor(folder, catalogue) {
+      this.#folder = folder;
+      this.#readVocabulary(catalogue);
+      this.#readPassages(catalogue);
+    }
+
+    #readVocabulary({ families, shards }) {
+      this.#shards = shards.map(([file, count, bytes]) => ({ file, count, bytes }));
+      this.entries = [];
+      this.byWord = new Map();
+      let [shard, place] = [0, 0];
+      for (const line of families ? families.split("\n") : []) {
+        const family = [];
+        for (const marked of line.split(" ")) {
+          const used = !marked.endsWith("?");
+          const stop = marked.includes("!");
+          const word = marked.slice(0, marked.length - !used - stop);
+          const entry = { word, stop, family, shard: used ? this.#shards[shard] : null, place, positions: null };
+          if (used) family.push(entry);
+          if (used && ++place === entry.shard.count) [shard, place] = [shard + 1, 0];
+          this.entries.push(entry);
+          // A word has several entries only in a course of several languages.
+          const known = this.byWord.get(word);
+          if (known) known.push(entry);
+          else this.byWord.set(word, [entry]);
+        }
+      }
+    }
+
+    #readPassages({ lectures, passages }) {
+      this.ends = unpack(passages);
+      this.kinds = [];
+      this.lectureOf = new Int32Array(this.ends.length);
+      this.lectures = lectures.map(([slug, title, language, counts, file, bytes], number) => {
+        const first = this.kinds.length;
+        counts.forEach((count, kind) => this.kinds.push(...Array(count).fill(KINDS[kind])));
+        const last = this.kinds.length;
+        this.lectureOf.fill(number, first, last);
+        const size = this.startOf(last) - this.startOf(first);
+        return { slug, title, language, file, bytes, first, last, size, spoken: counts[0] };
+      });
+    }
+
+    startOf(passage) {
+      return passage ? this.ends[passage - 1] : 0;
+    }
+
+    passageAt(position) {
+      return lowerBound(this.ends, position + 1);
+    }
+
+    #load(file) {
+      if (!this.#loading.has(file)) {
+        const loading = search.loadScript(this.#folder + file);
+        loading.catch(() => this.#loading.delete(file));
+        this.#loading.set(file, loading);
+      }
+      return this.#loading.get(file);
+    }
+
+    #want(files) {
+      const loading = Promise.all(files.map((file) => this.#load(file)));
+      this.#wanted = loading.catch(() => {});
+      return loading;
+    }
+
+    async loadPositions(entries) {
+      const missing = entries.filter((entry) => !entry.positions);
+      const shards = await this.#want(missing.map((entry) => entry.shard.file));
+      missing.forEach((entry, at) => (entry.positions ??= unpack(shards[at][entry.place])));
+    }
+
+    loadTexts(lectures) {
+      return this.#want(lectures.map((lecture) => lecture.file));
+    }
+
+    /** Fetches the rest in the background, giving way to what a query is waiting for. */
+    preload() {
+      let room = PRELOAD_BYTES;
+      const queue = [...this.#shards, ...this.lectures].filter(({ bytes }) => (room -= bytes) > 0);
+      const lane = async () => {
+        while (queue.length) {
+          await this.#load(queue.shift().file);
+          await this.#wanted;
+        }
+      };
+      return Promise.allSettled(Array.from({ length: PRELOAD_LANES }, lane));
+    }
+  }
+
+  Object.assign(search, { Index, lowerBound });
+})();

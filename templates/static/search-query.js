@@ -1,0 +1,256 @@
+// From what was typed to the places in the course that match each of its terms.
+//
+// A term has readings: its word's forms, completions, corrections, and other ways to space it.
+// A reading is a sequence of steps, and a step is the vocabulary entries that may stand there.
+"use strict";
+
+(() => {
+  const search = window.SitegenSearch;
+  const QUOTE = /["“”„«»「」『』＂]/;
+  const HIRAGANA = /^\p{sc=Hiragana}/u;
+  const KATAKANA = /^[\p{sc=Katakana}ー]/u;
+  const COMPOUNDING = ["de", "nl", "sv", "da", "no", "fi", "hu"];
+  const MOST_TERMS = 24;
+  const MOST_JOINED = 6;
+  const WEIGHT = { otherForm: 0.8, completion: 0.3, compound: 0.5 };
+
+  /** The words of a text, grouped into what the student means as one: p5, 3.14, A. W. S., ヒープ. */
+  function groupWords(text) {
+    const groups = [];
+    let reached = 0;
+    for (const [from, to] of search.split(text)) {
+      const word = search.fold(text.slice(from, to));
+      const gap = text.slice(reached, from);
+      const last = groups.at(-1);
+      const kind = kindOf(word, last && /^['’]$/.test(gap));
+      if (last && continues(last, kind, gap, word)) last.words.push(word);
+      else groups.push({ kind, words: [word] });
+      reached = to;
+    }
+    return groups;
+  }
+
+  function kindOf(word, afterApostrophe) {
+    if (afterApostrophe && word.length < 3) return "ending";
+    if (HIRAGANA.test(word)) return "hiragana";
+    if (KATAKANA.test(word)) return "katakana";
+    if (search.isUnspaced(word)) return "unspaced";
+    return word.length === 1 && word !== word.toUpperCase() ? "letter" : "word";
+  }
+
+  function continues(group, kind, gap, word) {
+    const before = group.words.at(-1);
+    if (search.isUnspaced(word) || search.isUnspaced(before)) return !gap && (kind === group.kind || word === "ー");
+    if (kind === "letter" && group.kind === "letter" && /^\.?[ -]?$/.test(gap)) return true;
+    return !gap || (/^[.,]$/.test(gap) && /^\d+$/.test(before + word));
+  }
+
+  /** Edits, counting a swap as one, that turn `typed` into `word` (or into its start), if `most` or fewer. */
+  function distance(typed, word, most, unfinished) {
+    let earlier = [];
+    let above = Array.from({ length: word.length + 1 }, (_, column) => column);
+    for (let row = 1; row <= typed.length; row++) {
+      const line = [row];
+      let least = row;
+      for (let column = 1; column <= word.length; column++) {
+        const differs = typed[row - 1] !== word[column - 1];
+        let cost = Math.min(above[column] + 1, line[column - 1] + 1, above[column - 1] + differs);
+        if (row > 1 && column > 1 && typed[row - 1] === word[column - 2] && typed[row - 2] === word[column - 1]) {
+          cost = Math.min(cost, earlier[column - 2] + 1);
+        }
+        line.push(cost);
+        least = Math.min(least, cost);
+      }
+      if (least > most) return Infinity;
+      [earlier, above] = [above, line];
+    }
+    return unfinished ? Math.min(...above) : above[word.length];
+  }
+
+  class Reader {
+    constructor(index) {
+      this.index = index;
+      this.compounds = index.lectures.some(({ language }) => COMPOUNDING.includes(language));
+    }
+
+    known(word) {
+      return this.index.byWord.get(word) ?? [];
+    }
+
+    exact(word) {
+      return this.known(word).filter((entry) => entry.shard);
+    }
+
+    forms(word) {
+      return [...new Set(this.known(word).flatMap((entry) => entry.family))];
+    }
+
+    /** The word as typed, or the same number in digits or in words. */
+    verbatim(word) {
+      const forms = this.forms(word);
+      const isNumber = [word, ...forms.map((entry) => entry.word)].some((form) => /^\d+$/.test(form));
+      return isNumber ? forms : this.exact(word);
+    }
+
+    where(test) {
+      const found = this.index.entries.filter((entry) => test(entry.word));
+      return [...new Set(found.flatMap((entry) => (entry.shard ? [entry] : entry.family)))];
+    }
+
+    completions(start) {
+      return start.length < 2 || /\d/.test(start) ? [] : this.where((word) => word.startsWith(start));
+    }
+
+    corrections(typed, unfinished) {
+      if (typed.length < 4 || /\d/.test(typed)) return [];
+      const letters = new Set(typed);
+      const near = (most, partly) => (word) => {
+        if (word.length < typed.length - most || (!partly && word.length > typed.length + most)) return false;
+        // Counting letters that cannot belong spares nearly all of the slow comparisons.
+        let foreign = 0;
+        for (let at = 0; at < Math.min(word.length, typed.length - most); at++) foreign += !letters.has(word[at]);
+        return foreign <= most && distance(typed, word, most, partly) <= most;
+      };
+      const attempts = [
+        () => this.where(near(1, false)),
+        () => (typed.length >= 7 ? this.where(near(2, false)) : []),
+        () => (unfinished && typed.length >= 5 ? this.where(near(1, true)) : []),
+        () => (typed.length >= 8 ? this.completions(typed.slice(0, -3)) : []),
+      ];
+      const found = attempts.reduce((entries, attempt) => (entries.length ? entries : attempt()), []);
+      return [...new Set(found.flatMap((entry) => entry.family))];
+    }
+
+    /** "backpropagation" also reads as "back propagation". */
+    halves(word) {
+      const readings = [];
+      for (let cut = 2; cut <= word.length - 3 && cut < 30; cut++) {
+        const steps = [this.exact(word.slice(0, cut)), this.forms(word.slice(cut))];
+        if (cut > 2 || !steps[0][0]?.stop) readings.push({ steps, weight: WEIGHT.otherForm });
+      }
+      return readings;
+    }
+
+    word(word, unfinished) {
+      const forms = this.forms(word);
+      const exact = this.verbatim(word);
+      const stop = this.known(word).some((entry) => entry.stop);
+      const others = (entries) => [entries.filter((entry) => !forms.includes(entry))];
+      const readings = [
+        { steps: [exact], weight: 1 },
+        { steps: [forms.filter((entry) => !exact.includes(entry))], weight: WEIGHT.otherForm },
+      ];
+      if (!stop) readings.push(...this.halves(word));
+      if (unfinished || !forms.length) {
+        readings.push({ steps: others(this.completions(word)), weight: forms.length ? WEIGHT.completion : 1 });
+      }
+      if (this.compounds && !stop && word.length >= 4) {
+        const steps = others(this.where((whole) => whole.includes(word) && whole.length > word.length + 2));
+        readings.push({ steps, weight: WEIGHT.compound });
+      }
+      const otherwise = () => [{ steps: [this.corrections(word, unfinished)], weight: 1 }];
+      return { words: [word], minor: stop, readings, otherwise };
+    }
+
+    sequence(words, minor = false) {
+      const readings = [{ steps: words.map((word) => this.verbatim(word)), weight: 1 }];
+      if (words.length > 1) readings.push({ steps: [this.forms(words.join(""))], weight: 1 });
+      return { words, minor, readings };
+    }
+
+    terms({ kind, words }, unfinished) {
+      if (kind === "unspaced" && words.length > 2) {
+        return words.slice(1).map((word, at) => this.sequence([words[at], word]));
+      }
+      // コンピューター and コンピュータ are one word.
+      if (kind === "katakana" && words.length > 3 && words.at(-1) === "ー") return [this.sequence(words.slice(0, -1))];
+      if (words.length === 1 && ["word", "letter"].includes(kind)) return [this.word(words[0], unfinished)];
+      return [this.sequence(words, kind === "ending" || kind === "hiragana")];
+    }
+
+    phrase(words, unfinished) {
+      const term = { ...this.sequence(words), required: true };
+      if (unfinished) term.readings[0].steps.at(-1).push(...this.completions(words.at(-1)));
+      return term;
+    }
+
+    /** "data set" also finds "dataset", and "twenty three" finds "23". */
+    addJoinedReadings(terms) {
+      for (let first = 0; first < terms.length; first++) {
+        for (let last = first + 2; last <= Math.min(terms.length, first + MOST_JOINED); last++) {
+          const run = terms.slice(first, last);
+          const joined = this.forms(run.flatMap((term) => term.words).join("")).filter((entry) => !entry.stop);
+          if (joined.length && !run.some((term) => term.required)) {
+            for (const term of run) term.readings.push({ steps: [joined], weight: 1 });
+          }
+        }
+      }
+    }
+
+    read(query) {
+      const parts = query.split(QUOTE);
+      const terms = parts.flatMap((part, at) => {
+        const groups = groupWords(part);
+        const unfinished = at === parts.length - 1 && /[\p{L}\p{M}]$/u.test(part);
+        if (at % 2 && groups.length) return [this.phrase(groups.flatMap((group) => group.words), unfinished)];
+        return groups.flatMap((group) => this.terms(group, unfinished && group === groups.at(-1)));
+      });
+      terms.length = Math.min(terms.length, MOST_TERMS);
+      this.addJoinedReadings(terms);
+      return terms;
+    }
+  }
+
+  function union(lists) {
+    if (lists.length === 1) return lists[0];
+    const all = new Int32Array(lists.reduce((sum, list) => sum + list.length, 0));
+    lists.reduce((filled, list) => (all.set(list, filled), filled + list.length), 0);
+    return all.sort().filter((position, at) => position !== all[at - 1]);
+  }
+
+  const holds = (sorted, value) => sorted[search.lowerBound(sorted, value)] === value;
+
+  /** Every position covered by a match of the steps. */
+  function follow(index, steps) {
+    const lists = steps.map((step) => union(step.map((entry) => entry.positions)));
+    if (lists.length === 1) return lists[0];
+    const covered = new Set();
+    for (const start of lists[0]) {
+      let at = start;
+      const matches = lists.slice(1).every((list, step) => {
+        // "AWS" stands at each letter of "A. W. S.", so a step may cover several positions.
+        while (!holds(list, at + 1) && holds(lists[step], at + 1) && step) at++;
+        return holds(list, ++at);
+      });
+      if (!matches) continue;
+      const [first, last] = [index.passageAt(start), index.passageAt(at)];
+      if (first !== last && !(index.kinds[first] === "speech" && index.kinds[last] === "speech")) continue;
+      for (let position = start; position <= at; position++) covered.add(position);
+    }
+    return Int32Array.from(covered).sort();
+  }
+
+  async function locate(index, readings) {
+    const possible = readings.filter(({ steps }) => steps.every((step) => step.length));
+    await index.loadPositions(possible.flatMap(({ steps }) => steps.flat()));
+    return possible
+      .map(({ steps, weight }) => ({ positions: follow(index, steps), weight: weight / steps.length }))
+      .filter(({ positions }) => positions.length);
+  }
+
+  /** The query's terms, each with its weighted `matches` and all their `positions`. */
+  async function findTerms(index, query) {
+    const terms = new Reader(index).read(query);
+    const onlyMinor = terms.every((term) => term.minor);
+    return Promise.all(
+      terms.map(async (term) => {
+        let matches = await locate(index, term.readings);
+        if (!matches.length && term.otherwise) matches = await locate(index, term.otherwise());
+        const positions = union(matches.map((match) => match.positions));
+        return { matches, positions, minor: term.minor && !onlyMinor, required: Boolean(term.required) };
+      }),
+    );
+  }
+
+  Object.assign(search, { findTerms, holds });
+})();

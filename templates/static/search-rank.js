@@ -1,0 +1,122 @@
+// Which passages answer a query best. docs/search.md explains the evidence.
+"use strict";
+
+(() => {
+  const search = window.SitegenSearch;
+  const TUNED = {
+    own: 0.3, // The term in the passage itself, as in BM25,
+    nearby: 3, // in the minute or two around it,
+    lecture: 2, // and in the whole lecture.
+    earlier: 0.5,
+    later: 0.5,
+    fading: 0.5,
+    pair: 0.3, // Two of the query's terms close together,
+    minorPair: 0.1, // or a term with its small word: "for loop".
+    lectureSize: 1, // A long lecture has more chances to match by accident.
+    crowding: 2, // The price of lying next to a better result.
+    crowdingReach: 2,
+  };
+  // Written text has no neighbours to vouch for it, so a match counts as this much nearby speech.
+  const WRITTEN = { slide: 1.5, notes: 1, chapter: 6, title: 6 };
+  const PAIR_REACH = 3;
+  const CANDIDATES_A_HIT = 20;
+
+  function countByPassage(index, matches) {
+    const counts = new Float32Array(index.ends.length);
+    for (const { positions, weight } of matches) {
+      let passage = 0;
+      for (const position of positions) {
+        if (position >= index.ends[passage]) passage = index.passageAt(position);
+        counts[passage] += weight;
+      }
+    }
+    return counts;
+  }
+
+  function rarity(counts) {
+    let holding = 0;
+    for (const count of counts) if (count) holding++;
+    return holding && Math.log(1 + (counts.length - holding + 0.5) / (holding + 0.5));
+  }
+
+  /** The positions of one term that have the next term close by. */
+  function together(first, second, strictly) {
+    return first.positions.filter((position) => {
+      if (strictly) return search.holds(second.positions, position + 1);
+      const at = search.lowerBound(second.positions, position - PAIR_REACH + 1);
+      return second.positions[at] <= position + PAIR_REACH;
+    });
+  }
+
+  function addEvidence(scores, index, counts, weight) {
+    const usualPassage = index.ends.at(-1) / index.ends.length;
+    const usualLecture = index.ends.at(-1) / index.lectures.length;
+    const around = new Float32Array(counts.length);
+    for (const { first, last, spoken, size } of index.lectures) {
+      let total = 0;
+      for (let at = first; at < last; at++) total += counts[at];
+      if (!total) continue;
+      for (let at = first, heard = 0; at < first + spoken; at++) {
+        around[at] = counts[at] + TUNED.earlier * heard;
+        heard = counts[at] + TUNED.fading * heard;
+      }
+      for (let at = first + spoken - 1, coming = 0; at >= first; at--) {
+        around[at] += TUNED.later * coming;
+        coming = counts[at] + TUNED.fading * coming;
+      }
+      for (let at = first + spoken; at < last; at++) around[at] = counts[at] * WRITTEN[index.kinds[at]];
+      const lecture = (TUNED.lecture * total) / (total + 0.5 + (1.5 * size) / usualLecture);
+      for (let at = first; at < last; at++) {
+        const length = (index.ends[at] - index.startOf(at)) / usualPassage;
+        const own = counts[at] / (counts[at] + 0.6 + 0.6 * length);
+        scores[at] += weight * (TUNED.own * own + (TUNED.nearby * around[at]) / (around[at] + 1) + lecture);
+      }
+    }
+  }
+
+  /** Each passage's score, and the passages that hold a term and every quoted phrase. Sets `rarity` on terms. */
+  function score(index, terms) {
+    const major = terms.filter((term) => !term.minor);
+    const counts = major.map((term) => countByPassage(index, term.matches));
+    major.forEach((term, at) => (term.rarity = rarity(counts[at])));
+    const scale = 1 / Math.sqrt(major.reduce((sum, term) => sum + term.rarity, 0) || 1);
+    const scores = new Float32Array(index.ends.length);
+    major.forEach((term, at) => addEvidence(scores, index, counts[at], scale * term.rarity));
+    const addPair = (first, second, strictly, weight) => {
+      const pairs = countByPassage(index, [{ positions: together(first, second, strictly), weight: 1 }]);
+      addEvidence(scores, index, pairs, scale * weight * rarity(pairs));
+    };
+    major.slice(1).forEach((term, at) => addPair(major[at], term, false, TUNED.pair));
+    terms.slice(1).forEach((term, at) => {
+      if (term.minor !== terms[at].minor) addPair(terms[at], term, true, TUNED.minorPair);
+    });
+    const required = counts.filter((_, at) => major[at].required);
+    const candidates = [];
+    for (let at = 0; at < scores.length; at++) {
+      if (!scores[at] || !counts.some((term) => term[at]) || !required.every((term) => term[at])) continue;
+      scores[at] -= TUNED.lectureSize * Math.log(index.lectures[index.lectureOf[at]].spoken + 10);
+      candidates.push(at);
+    }
+    return { scores, candidates };
+  }
+
+  /** The best passages in order, spread over different places, and how many match in all. */
+  function rank(index, terms, limit) {
+    const { scores, candidates } = score(index, terms);
+    const waiting = candidates.sort((a, b) => scores[b] - scores[a]).slice(0, limit * CANDIDATES_A_HIT);
+    const passages = [];
+    while (passages.length < limit && waiting.length) {
+      const place = waiting.reduce((best, other, at) => (scores[other] > scores[waiting[best]] ? at : best), 0);
+      const [chosen] = waiting.splice(place, 1);
+      passages.push(chosen);
+      if (index.kinds[chosen] !== "speech") continue;
+      for (const other of waiting) {
+        if (index.lectureOf[other] !== index.lectureOf[chosen] || index.kinds[other] !== "speech") continue;
+        scores[other] -= TUNED.crowding * Math.exp(-Math.abs(other - chosen) / TUNED.crowdingReach);
+      }
+    }
+    return { passages, total: candidates.length };
+  }
+
+  Object.assign(search, { rank });
+})();
