@@ -50,8 +50,9 @@ def _theme(course_folder: Path, name: str) -> Path:
     included = sorted(path.name for path in (BUNDLE / "themes").iterdir() if path.is_dir())
     if name in included:
         return BUNDLE / "themes" / name
-    if name and (course_folder / name).is_dir():
-        return course_folder / name
+    folder = course_folder / name
+    if folder.is_dir() and not course_folder.resolve().is_relative_to(folder.resolve()):
+        return folder
     raise UsageError(
         f'sitegen.toml: there is no theme "{name}". Use {" or ".join(included)}, '
         "or the path of a theme's folder from the course."
@@ -72,14 +73,9 @@ def _logo(course_folder: Path, name: str) -> Path | None:
 
 
 def _files_in(folder: Path) -> list[tuple[str, Path]]:
-    """A folder's templates, static files and strings, less hidden ones and links that lead out of it."""
-    paths = [
-        *folder.glob("*.html"),
-        *folder.glob("*.xml"),
-        *(path for inner in ("parts", "static", "strings") for path in (folder / inner).rglob("*")),
-    ]
+    """A folder's files, less hidden ones and links that lead out of it."""
     inside = folder.resolve()
-    named = sorted((path.relative_to(folder).as_posix(), path) for path in paths)
+    named = sorted((path.relative_to(folder).as_posix(), path) for path in folder.rglob("*"))
     return [
         (name, path)
         for name, path in named

@@ -76,7 +76,7 @@
 
   function followList(id, locate) {
     const scroller = document.querySelector(`#${id} .scroller`);
-    if (!scroller) return;
+    if (!scroller) return undefined;
     const links = scroller.querySelectorAll("a");
     let timer;
     const follower = new Follower(scroller, (following) => {
@@ -85,6 +85,7 @@
     });
     followers.push(follower);
     player.watch(locate, (position) => follower.show(links[position]));
+    return (position) => follower.show(links[position]);
   }
 
   function followTranscript(scroller) {
@@ -109,15 +110,30 @@
     player.watch(
       // In a pause, or at a chapter's start, the sentence to come matters more than the one just over.
       (time) => {
+        if (!time && !player.element) return -1;
         const position = positionAt(sentences, time);
         const over = position < 0 || time > sentences[position].end - 0.02;
         return over && sentences[position + 1]?.start - time < 5 ? position + 1 : position;
       },
       (position) => follower.show(sentences[position]?.element),
     );
+    if (!player.element) followReader(follower);
     player.sentences = sentences;
     player.revealInTranscript = (element) => follower.reveal(element);
     player.holdTranscript = () => follower.follow(false);
+  }
+
+  // With nothing playing, the current chapter is the one being read.
+  function followReader(follower) {
+    const chapters = [...follower.scroller.querySelectorAll("section")];
+    const crossing = new IntersectionObserver(
+      (entries) => {
+        const read = entries.find(({ isIntersecting }) => isIntersecting);
+        if (read && !follower.following) showChapter?.(chapters.indexOf(read.target));
+      },
+      { root: follower.scroller, rootMargin: "-30% 0px -69%" },
+    );
+    chapters.forEach((chapter) => crossing.observe(chapter));
   }
 
   player.openTab = (name) => {
@@ -125,7 +141,7 @@
     for (const tab of layout.querySelectorAll(".tabs button")) tab.ariaPressed = tab.value === name;
   };
 
-  followList("chapters", player.chapterAt);
+  const showChapter = followList("chapters", player.chapterAt);
   followList("slides", player.slideAt);
   const transcript = document.querySelector("#transcript .scroller");
   if (transcript) followTranscript(transcript);
