@@ -68,7 +68,8 @@ def examine(course: Path) -> int:
         if which(TESSERACT.command):
             check_language(loaded.language or "en")
         model = model_name(loaded.speech, loaded.language) or loaded.speech.engine
-        return f"language {loaded.language or 'detected'}, {model}, {count(default_jobs(loaded.speech), 'worker')}"
+        workers = count(default_jobs(loaded.speech), "worker")
+        return f"language {loaded.language or 'detected'}, {model}, {workers}"
 
     checks: dict[str, Callable[[], str]] = {p.command: p.version for p in (FFMPEG, FFPROBE, TESSERACT)}
     status = 0
