@@ -1,5 +1,6 @@
 """Writing WebVTT."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 
@@ -27,11 +28,17 @@ def _document(blocks: Iterable[str]) -> str:
 
 def _payload(lines: Iterable[str]) -> str:
     # A blank line would end the cue, and so would "-->": escaping ">" disarms it.
-    return "\n".join(escape(" ".join(line.split()), quote=False) for line in lines if line.strip())
+    text = "\n".join(_escaped(line) for line in lines if line.strip())
+    # Able Player undoes the escaping of an arrow or a time tag, then stops reading. An empty span stops it.
+    return re.sub(r"(--|&lt;[\d:.]+)(?=&gt;)", r"\1<c></c>", text)
+
+
+def _escaped(line: str) -> str:
+    return escape(" ".join(line.split()), quote=False)
 
 
 def _voice(speaker: str) -> str:
-    name = _payload([speaker])
+    name = _escaped(speaker)
     if not name:
         return ""
     return f"<v {name} >" if name.endswith("--") else f"<v {name}>"

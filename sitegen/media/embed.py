@@ -12,7 +12,7 @@ from sitegen.media.ffmpeg import file_url, run
 from sitegen.media.ffmpeg import source as open_source
 from sitegen.model import Chapter
 
-# The endings of files that can hold chapters, with FFmpeg's names for their formats.
+# The endings of files that can hold chapters, and their formats. FFmpeg 5 mistimes chapters in Ogg.
 _FORMATS = {
     ".mp4": "mp4",
     ".m4v": "mp4",
@@ -22,8 +22,6 @@ _FORMATS = {
     ".mka": "matroska",
     ".webm": "webm",
     ".mp3": "mp3",
-    ".ogg": "ogg",
-    ".opus": "opus",
 }
 
 
@@ -35,11 +33,15 @@ def ffmetadata(chapters: Sequence[Chapter]) -> str:
     )
 
 
+def check_container(target: Path) -> None:
+    if target.suffix.lower() not in _FORMATS:
+        raise UsageError(f"{target}: this kind of file cannot hold chapters. End the name in .mkv or .mp4.")
+
+
 def embed_chapters(source: Path, chapters: Sequence[Chapter], target: Path) -> None:
     """Copy `source` with these chapters in place of its own, in the format that `target`'s ending names."""
-    container = _FORMATS.get(target.suffix.lower())
-    if container is None:
-        raise UsageError(f"{target}: this kind of file cannot hold chapters. End the name in .mkv or .mp4.")
+    check_container(target)
+    container = _FORMATS[target.suffix.lower()]
     if target.exists() and target.samefile(source):
         raise UsageError(f"{target}: this is the recording itself. Give the copy another name.")
     with tempfile.TemporaryDirectory() as folder:

@@ -32,6 +32,11 @@ class Survey:
     kilobits: float  # A second.
 
 
+def check_opens(path: Path) -> None:
+    with _opened(path):
+        pass
+
+
 def extent(path: Path) -> Extent:
     end, first_byte = 0.0, None
     with _opened(path) as container:
@@ -82,7 +87,9 @@ def _opened(path: Path) -> Iterator[Any]:
         with av.open(file_url(path), container_options=LOCAL_ONLY, metadata_errors="replace") as container:
             yield container
     except av.FFmpegError as error:
-        raise LectureError(f"{path}: damaged ({error.strerror}). Copy or export it again.") from error
+        raise LectureError(
+            f"{path}: damaged, or not a recording ({error.strerror}). Copy or export it again."
+        ) from error
 
 
 def _timed(container: Any, *streams: Any) -> Iterator[tuple[float, Any]]:

@@ -49,7 +49,14 @@ def is_interlaced(path: Path, stream: int) -> bool:
 def _report(path: Path) -> Report:
     # ffprobe decodes a frame, which must not be of any size the file likes.
     options = ("-max_pixels", str(MAX_SIDE**2), "-show_format", "-show_streams", "-show_chapters")
-    report: Report = json.loads(ffprobe(path, "-of", "json", *options).decode(errors="replace"))
+    try:
+        report: Report = json.loads(ffprobe(path, "-of", "json", *options).decode(errors="replace"))
+    except LectureError:
+        from sitegen.media.packets import check_opens
+
+        # If it does open, the fault is ffprobe's and not the file's.
+        check_opens(path)
+        raise
     return report
 
 
@@ -92,8 +99,8 @@ def _usable(path: Path, report: Report, kind: str, known_once_decoded: str) -> l
     usable = [s for s in streams if s.get("codec_name") and s.get(known_once_decoded)]
     if streams and not usable:
         raise LectureError(
-            f"{path}: FFmpeg cannot decode its {kind}, which is damaged, protected or of an unknown kind. "
-            "Export it again as an MP4."
+            f"{path}: FFmpeg cannot decode its {kind}, which is damaged, protected, of an unknown kind or "
+            "over the size limit. Export it again as an ordinary MP4."
         )
     return usable
 
