@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating]
 
+SHORTEST = 15.0  # Seconds.
+_SHORTEST_SHARE = 0.15  # Of the mean chapter.
+_FORBIDDEN = 1e4  # Finite, so that some partition always exists.
 _BISECTIONS = 14
 
 
@@ -21,6 +24,17 @@ class Costs:
 
     segments: Floats  # [i, k]: the segment from point i to point i + k + 1. Its width limits the length.
     boundaries: Sequence[Floats]  # [i - 1][j, k]: point i, between segments of j + 1 and k + 1 steps.
+
+
+def segment_lengths(points: Floats, reach: int) -> Floats:
+    """In seconds, laid out as Costs.segments."""
+    last = len(points) - 1
+    ends = np.minimum(np.arange(last)[:, None] + 1 + np.arange(min(reach, last)), last)
+    return np.asarray(points[ends] - points[:-1, None])
+
+
+def too_short(lengths: Floats, mean_length: float) -> Floats:
+    return np.where(lengths < max(SHORTEST, _SHORTEST_SHARE * mean_length), _FORBIDDEN, 0.0)
 
 
 def cheapest_partition(costs: Costs, price: float = 0.0) -> list[int]:

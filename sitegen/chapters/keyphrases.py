@@ -1,0 +1,99 @@
+"""A chapter's key phrases: the commonest phrases around its most salient words (MMToC, section 7)."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from sitegen.chapters.saliency import content_stream, spoken_saliency, visual_saliency
+from sitegen.chapters.transcript import Line, Transcript, read_line
+from sitegen.chapters.wording import is_vague, shown_in
+from sitegen.model import Slide, Span
+from sitegen.text.phrases import CONTENT, NOUNS
+from sitegen.text.words import zipf
+
+KEY_PHRASES = 3
+_SALIENT_WORDS = 5
+_LONGEST = 4
+
+
+def key_phrases(
+    transcript: Transcript, slides: Sequence[Slide], spans: Sequence[Span]
+) -> list[tuple[str, ...]]:
+    spoken = spoken_saliency(content_stream(transcript))
+    uses = Counter(word for line in transcript.lines for word in line.content)
+    found = []
+    for span in spans:
+        lines = [transcript.lines[at] for at in transcript.between(*span)]
+        shown = [slide for slide, _ in shown_in(slides, span)]
+        here = Counter(word for line in lines for word in line.content if word)
+        # A word that is salient all through the lecture says little about one chapter.
+        saliency = {
+            word: (0.1 + spoken.get(word, 0.0)) ** 0.5 * count / uses[word] * (1 - 0.6**count)
+            for word, count in here.items()
+        }
+        visual: dict[str, float] = {}
+        for slide in shown:
+            for word, value in visual_saliency(slide, transcript.language).items():
+                visual[word] = max(value, visual.get(word, 0.0))
+        for word, value in visual.items():
+            saliency[word] = saliency.get(word, 0.0) + value * (0.5 if word in here else 0.25)
+        lines += [read_line(text, transcript.language) for slide in shown for text in _legible(slide)]
+        found.append(_best_phrases(lines, saliency, transcript.language))
+    return found
+
+
+def _legible(slide: Slide) -> Iterator[str]:
+    for _, group in groupby(slide.words, key=lambda word: word.line):
+        words = list(group)
+        if min(word.confidence for word in words) >= 0.8:
+            yield " ".join(word.text for word in words)
+
+
+def _best_phrases(lines: Sequence[Line], saliency: dict[str, float], language: str) -> tuple[str, ...]:
+    forms: dict[tuple[str, ...], Counter[str]] = {}
+    whole: Counter[tuple[str, ...]] = Counter()
+    for line in lines:
+        for stems, text, is_whole in _noun_phrases(line, language):
+            forms.setdefault(stems, Counter())[text] += 1
+            whole[stems] += is_whole
+    usable = {word for stems in forms for word in stems}
+    salient = set(
+        sorted(usable & saliency.keys(), key=lambda word: (-saliency[word], word))[: 2 * _SALIENT_WORDS]
+    )
+
+    def merit(stems: tuple[str, ...]) -> float:
+        count = forms[stems].total()
+        weight = sum(saliency.get(word, 0.0) for word in stems)
+        commonness = max(0.0, zipf(next(iter(forms[stems])), language) - 4.2) if len(stems) == 1 else 0.0
+        return float(weight * (1 - 0.7 ** (count - 0.7)) * (0.5 + whole[stems] / count) / (1 + commonness))
+
+    chosen: list[tuple[str, ...]] = []
+    for stems in sorted((key for key in forms if whole[key] and salient & set(key)), key=merit, reverse=True):
+        if len(chosen) < KEY_PHRASES and not any(
+            set(stems) <= set(old) or set(old) <= set(stems) for old in chosen
+        ):
+            chosen.append(stems)
+    # A capital that only starts a sentence or heading loses to any use in lower case.
+    return tuple(
+        max(forms[stems], key=lambda text: (text[0].islower(), forms[stems][text])) for stems in chosen
+    )
+
+
+def _noun_phrases(line: Line, language: str) -> Iterator[tuple[tuple[str, ...], str, bool]]:
+    """Each run of nouns and adjectives that ends in a noun, and whether it is as long as it can be."""
+    tokens = line.tokens
+
+    def usable(at: int) -> bool:
+        return 0 <= at < len(tokens) and tokens[at].tag in CONTENT and not is_vague(tokens[at].text, language)
+
+    def joins(at: int) -> bool:
+        return usable(at - 1) and usable(at) and not line.text[tokens[at - 1].end : tokens[at].start].strip()
+
+    for first in filter(usable, range(len(tokens))):
+        for last in range(first, first + _LONGEST):
+            stems = line.stems[first : last + 1]
+            if last > first and (not joins(last) or len(set(stems)) < len(stems)):
+                break
+            text = line.text[tokens[first].start : tokens[last].end]
+            if tokens[first if language == "es" else last].tag in NOUNS and len(text.encode()) > 2:
+                yield stems, text, not joins(first) and not joins(last + 1)
