@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from markupsafe import Markup
+from slugify import slugify
 
 from sitegen.model import Files
 from sitegen.site.attachments import AUDIO_CLIPS, PICTURES, VIDEO_CLIPS, without_metadata
@@ -58,9 +59,9 @@ def render_notes(markdown: str, attachments: dict[str, Path], title: str, top_he
 
     def publish(reference: str) -> str:
         path = attachments[reference]
-        name = re.sub(r"[^\w.-]+", "-", path.name, flags=re.ASCII).strip("-").lower()
+        name = (slugify(path.stem, max_length=80) or "file") + path.suffix.lower()
         # The folder keeps two files of one name apart without telling where either came from.
-        place = f"files/{hashlib.sha256(reference.encode()).hexdigest()[:8]}/file-{name}"
+        place = f"files/{hashlib.sha256(reference.encode()).hexdigest()[:8]}/{name}"
         if place not in files:
             files[place] = without_metadata(path)
         return place
@@ -89,7 +90,7 @@ def render_notes(markdown: str, attachments: dict[str, Path], title: str, top_he
                 "video" if suffix in VIDEO_CLIPS else "audio", publish(reference), label
             )
         width = Markup(' width="{}"').format(attributes["width"]) if "width" in attributes else ""
-        return Markup('<img src="{}" alt="{}" loading="lazy"{}>').format(
+        return Markup('<img src="{}" alt="{}"{}>').format(
             publish(reference), attributes.get("alt", ""), width
         )
 

@@ -42,7 +42,7 @@
 
     scrolled() {
       if (this.target && this.distance() <= this.remaining + 1) {
-        this.remaining = this.distance();
+        this.remaining = Math.min(this.remaining, this.distance());
       } else if (performance.now() - this.resizedAt > 500) {
         this.target = null;
         this.follow(false);
@@ -110,7 +110,7 @@
     player.watch(
       // In a pause, or at a chapter's start, the sentence to come matters more than the one just over.
       (time) => {
-        if (!time && !player.element) return -1;
+        if (!player.element && !media.sought) return -1;
         const position = positionAt(sentences, time);
         const over = position < 0 || time > sentences[position].end - 0.02;
         return over && sentences[position + 1]?.start - time < 5 ? position + 1 : position;

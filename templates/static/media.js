@@ -7,6 +7,7 @@
     paused = true;
     playbackRate = 1;
     time = 0;
+    sought = false;
 
     get currentTime() {
       return this.time;
@@ -14,6 +15,7 @@
 
     set currentTime(time) {
       this.time = time;
+      this.sought = true;
       this.emit("seeking");
     }
 

@@ -1,13 +1,6 @@
 "use strict";
 
-(() => {
-  const pictures = [...document.images];
-  const loadPictures = () => pictures.forEach((picture) => (picture.loading = "eager"));
-
-  addEventListener("beforeprint", loadPictures);
-  document.getElementById("print").addEventListener("click", async () => {
-    loadPictures();
-    await Promise.allSettled(pictures.map((picture) => picture.decode()));
-    print();
-  });
-})();
+document.getElementById("print").addEventListener("click", async () => {
+  await Promise.allSettled([...document.images].map((picture) => picture.decode()));
+  print();
+});

@@ -1,0 +1,165 @@
+import io
+import unicodedata
+
+import lxml.html
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import ExifTags, Image
+
+from sitegen.errors import LectureError
+from sitegen.site.notes import linked_files, plain_text, render_notes, unusable_links
+from tests.recordings import ffmpeg
+from tests.site.courses import NOTES, picture
+
+
+@pytest.fixture
+def course(tmp_path):
+    (tmp_path / "course/week").mkdir(parents=True)
+    return tmp_path / "course"
+
+
+def rendered(markdown, folder=None, course=None):
+    attachments = linked_files(markdown, folder, course or folder) if folder else {}
+    notes = render_notes(markdown, attachments, "Heaps", top_heading=3)
+    return lxml.html.fragment_fromstring(str(notes.html), create_parent=True), notes.files
+
+
+def test_code_maths_tables_and_pictures(course):
+    picture(course / "tree.png")
+    page, files = rendered(NOTES, course)
+    assert page.findtext("h3") == "Cost"
+    assert page.xpath("//pre//span[@class='k']/text()")[:2] == ["def", "return"]
+    assert page.xpath("//math[@display='block']//mfrac") and page.xpath("//td//math")
+    assert files == {page.xpath("//img/@src")[0]: course / "tree.png"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["A vector<int> holds a < b & c.", "It costs $5 and then $6.", "<script>alert(1)</script>", "{{ 1 }}"],
+)
+def test_text_that_looks_like_markup_is_shown(text):
+    assert rendered(text)[0].text_content() == text == plain_text(text)
+
+
+def test_comparisons_in_maths_and_a_broken_formula():
+    page, _ = rendered(r"$a<b$, $\text{<b>x</b>}$ and $\left( x$")
+    assert [math.text_content() for math in page.xpath("//math")] == ["a<b", "<b>x</b>"]
+    assert page.findtext(".//code") == r"\left( x"
+
+
+def test_the_title_is_not_repeated_and_comments_stay_private():
+    page, _ = rendered("# Heaps\n\n<!-- the exam asks <this> -->\n\n## One\n\n#### Two")
+    assert [(heading.tag, heading.text) for heading in page] == [("h3", "One"), ("h4", "Two")]
+    assert "exam" not in lxml.html.tostring(page, encoding="unicode")
+
+
+def test_pictures_are_found_as_people_write_them(course):
+    picture(course / "week" / unicodedata.normalize("NFD", "Café #1.PNG"))
+    picture(course / "shared.png")
+    references = ["café #1.png", "Caf%C3%A9%20%231.PNG", "../shared.png", "/shared.png", r"..\shared.png"]
+    markdown = " ".join(f"![]({each})" for each in references) + ' <img src="./../shared.png" width="40">'
+    page, files = rendered(markdown, course / "week", course)
+    assert len(page.xpath("//img")) == 6 and set(page.xpath("//img/@src")) == set(files)
+    assert unusable_links(markdown, course / "week", course) == []
+
+
+def test_notes_cannot_pull_in_files_from_outside_the_course(course):
+    outside = picture(course.parent / "private.png")
+    (course / "link.png").symlink_to(outside)
+    (course / "up").symlink_to(course.parent)
+    for reference in (
+        "../private.png",
+        "%2e%2e/private.png",
+        "link.png",
+        "up/private.png",
+        outside,
+        outside.as_uri(),
+    ):
+        for markdown in (f"![]({reference})", f"[a]({reference})", f'<video src="{reference}"></video>'):
+            page, files = rendered(markdown, course)
+            assert files == {} and not page.xpath("//@src | //@href")
+            assert str(course.parent) not in page.text_content()
+    assert "outside the course" in unusable_links("![](link.png)", course, course)[0]
+
+
+def test_only_what_the_notes_use_and_may_share_is_published(course):
+    (course / ".git").mkdir()
+    names = ["sheet.pdf", "deck.pptx", "02.mp4", "draft.md", "chat.txt", ".git/x.json"]
+    for name in [*names, "quoted.png"]:
+        (course / name).write_bytes(b"x")
+    markdown = " ".join(f"[a]({name})" for name in names) + " `![](quoted.png)` ![](missing.png)"
+    assert list(rendered(markdown, course)[1].values()) == [course / "sheet.pdf"]
+    assert len(unusable_links(markdown, course, course)) == 6
+
+
+def test_a_remote_picture_becomes_a_link(course):
+    markdown = '![Plot](https://example.org/a.png) <video src="//example.org/a.mp4" poster="//example.org/b"></video>'
+    page, _ = rendered(markdown, course)
+    assert not page.xpath("//@src | //@poster")
+    assert page.xpath("//a/@href") == ["https://example.org/a.png"]
+    assert "another host" in unusable_links(markdown, course, course)[0]
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp"])
+def test_a_photo_loses_its_location_and_keeps_its_rotation(course, suffix):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitudeRef] = "N"
+    Image.new("RGB", (8, 4)).save(course / f"board.{suffix}", exif=exif, xmp=b"<gps>51.5</gps>")
+    (published,) = rendered(f"![](board.{suffix})", course)[1].values()
+    assert dict(Image.open(io.BytesIO(published)).getexif()) == {ExifTags.Base.Orientation: 6}
+    assert b"51.5" not in published
+
+
+def test_a_clip_is_embedded_without_its_location(course):
+    ffmpeg(
+        "-f", "lavfi", "-i", "color=s=32x32:d=0.2", "-metadata", "location=+51.5-000.1/", course / "demo.mov"
+    )
+    page, files = rendered("![The demo](demo.mov)", course)
+    assert b"+51.5" in (course / "demo.mov").read_bytes()
+    assert b"+51.5" not in files[page.xpath("//video/@src")[0]]
+
+
+def test_a_damaged_picture_is_named(course):
+    (course / "cut.png").write_bytes(b"\x89PNG")
+    with pytest.raises(LectureError, match=r"cut\.png: this picture cannot be read"):
+        rendered("![](cut.png)", course)
+
+
+PIECES = [
+    "<",
+    ">",
+    '"',
+    "'",
+    "`",
+    "$",
+    "\n\n",
+    "![",
+    "[",
+    "](",
+    ")",
+    "<img src=",
+    "<a href=",
+    " onload=x ",
+    "<math>",
+]
+PIECES += [
+    "<script>",
+    "</",
+    "javascript:",
+    "//example.org/",
+    "data:text/html,",
+    "<h2",
+    "\\",
+    "<!--",
+    "<video>",
+    "x",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+def test_no_notes_run_or_fetch_anything(markdown):
+    page, _ = rendered(markdown)
+    assert not page.xpath("//script | //@onload | //@src")
+    assert not [link for link in page.xpath("//@href") if link.startswith(("javascript:", "data:"))]
