@@ -4,7 +4,7 @@ import os
 import re
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from rich.console import Console
@@ -112,7 +112,8 @@ def observing(console: Console = out) -> Iterator[Observer]:
         TaskProgressColumn(),
         TimeRemainingColumn(),
     )
-    with Progress(
+    bars = Progress(
         *columns, console=console, transient=True, refresh_per_second=4, speed_estimate_period=180
-    ) as bars:
+    )
+    with bars if console.is_terminal else nullcontext():
         yield _Terminal(bars)
