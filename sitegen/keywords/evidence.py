@@ -4,6 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
+import regex
+
 from sitegen.keywords.candidates import Candidate
 from sitegen.keywords.lines import Mention
 from sitegen.keywords.wording import wording
@@ -11,6 +13,7 @@ from sitegen.text.phrases import NOUNS
 from sitegen.text.tagger import Tag
 from sitegen.text.words import has_frequencies, tokens, zipf
 
+_CODE = regex.compile(r"[\d.]|\b\p{Ll}+\p{Lu}")
 _EVERYDAY = 6.0  # The Zipf frequency at which a word says nothing about a subject.
 _RAREST = 2.0  # Rarer than this, a word is as likely to be misheard as technical.
 
@@ -52,13 +55,21 @@ def _use(candidate: Candidate, language: str) -> dict[str, float]:
     # The steps of one animated slide repeat their lines, which is no more evidence.
     written = {mention.line.text for mention in mentions if not mention.spoken}
     inside = [mention.text for mention in spoken if mention.first]
+    around, articles = [mention.neighbours for mention in spoken], wording(language).articles
     count = len(spoken) + len(written)
     return {
         "count": math.log(count),
         "once": count == 1,
+        "alone_count": math.log(len(alone)),
+        "fragment": _fragment(candidate),
+        "after_article": sum(before in articles for before, _ in around) / (len(around) + 1),
+        "before_article": sum(after in articles for _, after in around) / (len(around) + 1),
+        "ends_clause": sum(not after for _, after in around) / (len(around) + 1),
+        "variety": len({before for before, _ in around}) / (len(around) + 1),
+        "whole_line": any(not m.spoken and len(m.words) == len(m.line.words) for m in mentions),
+        "slides": math.log1p(len({mention.line.slide for mention in mentions} - {None})),
         "alone": len(alone) / (len(mentions) + 1),
         "as_noun": sum(mention.words[-1].tag in NOUNS for mention in mentions) / len(mentions),
-        "minutes": math.log(len({mention.line.time // 60 for mention in mentions})),
         "defined": math.log1p(sum(is_defined(mention, language) for mention in alone)),
         "inflected": len({mention.text.casefold() for mention in alone}) > 1,
         "capitalised": sum(text[0].isupper() for text in inside) / (len(inside) + 1),
@@ -66,6 +77,17 @@ def _use(candidate: Candidate, language: str) -> dict[str, float]:
         "only_shown": not spoken,
         "in_title": any(mention.line.is_title for mention in alone),
     }
+
+
+def _fragment(candidate: Candidate) -> float:
+    """The share of its mentions that one and the same word extends: "Fourier" in "Fourier transform"."""
+    neighbours = Counter(
+        (place < first, line.keys[place])
+        for line, first, end in candidate.mentions
+        for place, gap in ((first - 1, first), (end, end))
+        if line.joins(gap) and line.words[place].tag is not Tag.OTHER
+    )
+    return (max(neighbours.values(), default=1) - 1) / len(candidate.mentions)
 
 
 def _shape(
@@ -77,6 +99,8 @@ def _shape(
     rarity = [min(max(_EVERYDAY - frequency, 0), _EVERYDAY - _RAREST) for frequency in frequencies]
     is_compound = len(example.words) > 1
     counts = [len(candidates[key].mentions) for key in example.keys if key in candidates]
+    shorter = ("".join(keys) for keys in (example.keys[1:], example.keys[:-1]) if len(keys) > 1)
+    core = max((len(candidates[key].mentions) for key in shorter if key in candidates), default=0)
     return {
         "tf_idf": math.log(len(candidate.mentions) + 0.5) * max(rarity),
         "rarest": max(rarity),
@@ -87,6 +111,10 @@ def _shape(
         "compound_count": is_compound * math.log(len(candidate.mentions)),
         "long": len(words) > 2,
         "cohesion": is_compound * min(len(candidate.mentions) / (min(counts, default=9) + 1), 1),
+        "variant": math.log(max(core / len(candidate.mentions), 1)),  # "simple neural net"
+        "doubtful": any(key in lists.doubtful for key in example.keys),
+        "vague_ending": example.keys[-1] in lists.endings,
+        "opens_with_adjective": example.words[0].tag is Tag.ADJECTIVE,
         "linked": len(words) < len(example.words),
         "opens_with_verb": example.words[0].tag is Tag.VERB,
         "ends_with_verb": example.words[-1].tag is Tag.VERB,
@@ -94,7 +122,7 @@ def _shape(
         "general_part": sum(key in lists.general for key in example.keys) / len(example.keys),
         "name": sum(word.tag is Tag.NAME for word in example.words) / len(example.words),
         "acronym": any(word[:2].isupper() for word in words),
-        "code": any(character.isdigit() or character == "." for character in example.text),
+        "code": _CODE.search(example.text) is not None,
         "stammer": len(set(example.keys)) < len(example.keys),
     }
 

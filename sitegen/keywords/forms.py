@@ -2,7 +2,11 @@
 
 from functools import lru_cache
 
+import regex
+
 from sitegen.text.words import fold, lemma, stem, tokens, zipf
+
+_BRITISH = regex.compile(r"(?<=\w{4})is(?=(?:ation|er|ed|ing)$)")
 
 # Plurals that the dictionary takes for verbs, or leaves alone.
 _ENGLISH_PLURALS = {
@@ -28,7 +32,7 @@ def term_key(term: str, language: str) -> str:
         return "".join(tokens(fold(term), language)).replace("ー", "")
     words = tokens(term, language)
     if language == "en":
-        return "".join(map(_english_singular, words))
+        return "".join(_BRITISH.sub("iz", _english_singular(word)) for word in words)
     return "".join(stem(lemma(word, language), language) for word in words)
 
 

@@ -13,6 +13,10 @@ from sitegen.text.tagger import Token, tag
 from sitegen.text.words import zipf
 
 _ADDRESS = regex.compile(r"(?:\w+://|www\.)\S+|[\w.+-]+@[\w-]+\.\S+")
+_CREDIT = regex.compile(
+    r"(?i)©|\(c\) |all rights reserved|creative commons|\bCC[ -]BY|courtesy of|\bet al\b|\bdoi:|terms of use"
+    r"|^\W*(?:source|credit|photo|image|quelle|fuente)s?\s*:"
+)
 _FURNITURE_SHARE = 0.5
 
 
@@ -57,6 +61,13 @@ class Mention(NamedTuple):
         return self.line.text[self.line.words[self.end - 1].end :]
 
     @property
+    def neighbours(self) -> tuple[str, str]:
+        """The words on either side in lower case; empty at punctuation."""
+        line, first, end = self
+        before = line.words[first - 1].text if line.joins(first) else ""
+        return before.lower(), line.words[end].text.lower() if line.joins(end) else ""
+
+    @property
     def spoken(self) -> bool:
         return self.line.slide is None
 
@@ -68,7 +79,7 @@ def read_lines(sentences: Sequence[Sentence], slides: Sequence[Slide], language:
     for number, slide in enumerate(slides):
         if slide.repeats is None:
             for text in slide.text.splitlines():
-                if text not in furniture:
+                if text not in furniture and not _CREDIT.search(text):
                     is_title = bool(text.strip()) and text.strip() in slide.title
                     lines.append(_line(text, slide.start, language, number, is_title))
     return lines

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
+from sitegen.keywords.meaning import meanings
 from sitegen.text import embeddings
 
 MODEL_FILE = "termhood.json"
@@ -21,7 +21,7 @@ Features = Mapping[str, float]
 class Linear:
     bias: float
     weights: dict[str, float]
-    meaning: tuple[float, ...] = ()  # Weights on the phrase's MiniLM vector.
+    meaning: tuple[float, ...] = ()  # Weights on the phrase's `Meaning.vector`.
 
     def __call__(self, features: Features) -> float:
         return self.bias + sum(weight * features[name] for name, weight in self.weights.items())
@@ -34,10 +34,10 @@ class Model:
 
     def chances(self, terms: Sequence[str], features: Sequence[Features], language: str) -> list[float]:
         if language == embeddings.LANGUAGE and self.english.meaning:
-            meaning = np.array(self.english.meaning)
+            weights = np.array(self.english.meaning)
             odds = [
-                self.english(found) + float(meaning @ vector(term))
-                for term, found in zip(terms, features, strict=True)
+                self.english({**used, **meant.features}) + float(weights @ meant.vector)
+                for used, meant in zip(features, meanings(terms), strict=True)
             ]
         else:
             odds = [self.usage(found) for found in features]
@@ -47,8 +47,3 @@ class Model:
 @cache
 def bundled_model() -> Model:
     return msgspec.json.decode((files("sitegen.keywords") / MODEL_FILE).read_bytes(), type=Model)
-
-
-@lru_cache(maxsize=20_000)
-def vector(term: str) -> NDArray[np.float32]:
-    return np.asarray(embeddings.embed([term])[0])

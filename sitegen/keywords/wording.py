@@ -12,10 +12,13 @@ from sitegen.keywords.forms import term_key
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    """All words but `links` are held as `term_key`s. vocabulary/en.toml explains each field."""
+    """All words but `links` and `articles` are held as `term_key`s. vocabulary/en.toml explains each field."""
 
     links: frozenset[str]
+    articles: frozenset[str]
     qualifiers: frozenset[str]
+    doubtful: frozenset[str]
+    endings: frozenset[str]
     general: frozenset[str]
     defined_before: regex.Pattern[str]
     defined_after: regex.Pattern[str]
@@ -35,7 +38,10 @@ def wording(language: str) -> Wording:
 
     return Wording(
         frozenset(lists.get("links", "").split()),
+        frozenset(lists.get("articles", "").split()),
         keys("qualifiers"),
+        keys("doubtful"),
+        keys("endings"),
         keys("general"),
         pattern("defined_before"),
         pattern("defined_after"),

@@ -1,0 +1,34 @@
+"""The courses on which the index is fitted and measured."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import pypdfium2
+
+from benchmarks import corpus
+from benchmarks.corpus import Talk
+from sitegen.model import Slide
+
+
+def courses(data: Path) -> dict[str, list[Talk]]:
+    """Each source of chaptered transcripts is a course, and so is each lecture with slides."""
+    found = defaultdict(list)
+    for talk in corpus.chaptered(data):
+        found[talk.source].append(talk)
+    return dict(found) | {talk.name: [talk] for talk in corpus.slide_lectures(data)}
+
+
+def slides(talk: Talk) -> list[Slide]:
+    """The deck's own text at the labelled times, so that no fault of slide detection is measured here."""
+    if not talk.deck.exists():
+        return []
+    texts = [page.get_textpage().get_text_bounded().strip() for page in pypdfium2.PdfDocument(talk.deck)]
+    ends = [start for start, _ in talk.pages[1:]] + [talk.duration]
+    shown: list[Slide] = []
+    first_showing: dict[int, int] = {}
+    for (start, number), end in zip(talk.pages, ends, strict=True):
+        if 0 < number <= len(texts):
+            lines = texts[number - 1].splitlines() or [""]
+            shown.append(Slide(start, end, lines[0], "\n".join(lines), "", repeats=first_showing.get(number)))
+            first_showing.setdefault(number, len(shown) - 1)
+    return shown

@@ -1,0 +1,56 @@
+"""What MiniLM knows of an English phrase: evidence of a term that counting cannot give."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sitegen.text.embeddings import DIMENSIONS, token_vectors, unit_length
+
+_NEAREST = 5
+
+
+class Meaning(NamedTuple):
+    features: dict[str, float]
+    vector: NDArray[np.float32]  # The phrase's own vector, then that of its end mark.
+
+
+def meanings(terms: Sequence[str]) -> list[Meaning]:
+    """For a lecture's candidates. One that is far from all the others belongs to an anecdote."""
+    if not terms:
+        return []
+    alone = [phrase_meaning(term.lower()) for term in terms]
+    vectors = np.array([meaning.vector[:DIMENSIONS] for meaning in alone])
+    central = vectors @ unit_length(vectors.mean(axis=0))
+    near = np.sort(vectors @ vectors.T, axis=1)[:, -_NEAREST - 1 :].mean(axis=1)
+    return [
+        Meaning(meaning.features | {"central": float(central[n]), "near": float(near[n])}, meaning.vector)
+        for n, meaning in enumerate(alone)
+    ]
+
+
+@lru_cache(maxsize=20_000)
+def phrase_meaning(phrase: str) -> Meaning:
+    """The pieces of a phrase that the model knows as one thing point one way, so their mean is long."""
+    pieces = token_vectors(phrase)
+    mean, words = pieces.mean(axis=0), phrase.split()
+    whole, opening, first, last, closing = unit_length(np.array([mean, *pieces[[0, 1, -2, -1]]]))
+    features = {
+        "unity": np.linalg.norm(mean),
+        "piece_length": np.linalg.norm(pieces[1:-1], axis=1).mean(),
+        "opening_length": np.linalg.norm(pieces[0]),
+        "closing_length": np.linalg.norm(pieces[-1]),
+        "opening_likeness": opening @ whole,
+        "closing_likeness": closing @ whole,
+        "ends_likeness": first @ last if len(words) > 1 else 0.5,
+        "like_its_head": whole @ _direction(words[-1]) if len(words) > 1 else 0.7,
+        "pieces_per_word": (len(pieces) - 2) / len(words),
+        "letters": np.log(len(phrase)),
+    }
+    return Meaning({name: float(value) for name, value in features.items()}, np.concatenate([whole, closing]))
+
+
+def _direction(word: str) -> NDArray[np.float32]:
+    return phrase_meaning(word).vector[:DIMENSIONS]
