@@ -10,8 +10,8 @@
   <itunes:type>serial</itunes:type>
   <itunes:category text="Education"/>
   <itunes:explicit>false</itunes:explicit>
-  {% if logo.endswith((".png", ".jpg", ".jpeg")) or preview %}
-  <itunes:image href="{{ site_url }}{{ logo if logo.endswith(('.png', '.jpg', '.jpeg')) else preview }}"/>
+  {% if logo.endswith((".png", ".jpg", ".jpeg")) %}
+  <itunes:image href="{{ site_url }}{{ logo }}"/>
   {% endif %}
   {% if course.settings.noindex %}
   <itunes:block>Yes</itunes:block>

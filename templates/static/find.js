@@ -51,7 +51,9 @@
       waiting.set(paragraph, [...(waiting.get(paragraph) ?? []), hit]);
       nearView.observe(paragraph);
     }
-    player.mark("hits", hits);
+    // Marks that would overlap are drawn once.
+    const apart = new Map(hits.map((hit) => [Math.round((hit.start / player.duration) * 300), hit]));
+    player.mark("hits", [...apart.values()]);
     status.textContent = message ?? text("find_count", { count: hits.length });
     for (const step of steps) step.hidden = !hits.length;
   }

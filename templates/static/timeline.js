@@ -11,11 +11,7 @@
     return element;
   }
 
-  player.mark = (kind, spans) => {
-    // Marks closer than a pixel cannot be told apart.
-    const distinct = new Map(spans.map((span) => [Math.round((span.start / player.duration) * 1000), span]));
-    timeline?.querySelector(`.${kind}`).replaceChildren(...[...distinct.values()].map(stretch));
-  };
+  player.mark = (kind, spans) => timeline?.querySelector(`.${kind}`).replaceChildren(...spans.map(stretch));
   if (!timeline) return;
 
   const preview = timeline.querySelector(".preview");

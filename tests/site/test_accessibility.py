@@ -77,7 +77,8 @@ def test_tab_reaches_every_control_and_shows_where_it_is(page, sites, theme):
         window.unreached = new Set(stops);
         addEventListener("focusin", ({ target }) => {
             const ringed = [target, target.nextElementSibling, target.closest(".field")];
-            if (ringed.some((e) => e && getComputedStyle(e).outlineStyle !== "none")) unreached.delete(target);
+            const shows = ringed.some((e) => e && getComputedStyle(e).outlineStyle !== "none");
+            if (shows) unreached.delete(target);
         });
         return stops.length;
     }""")

@@ -94,7 +94,8 @@ def test_only_what_the_notes_use_and_may_share_is_published(course):
 
 
 def test_a_remote_picture_becomes_a_link(course):
-    markdown = '![Plot](https://example.org/a.png) <video src="//example.org/a.mp4" poster="//example.org/b"></video>'
+    video = '<video src="//example.org/a.mp4" poster="//example.org/b"></video>'
+    markdown = f"![Plot](https://example.org/a.png) {video}"
     page, _ = rendered(markdown, course)
     assert not page.xpath("//@src | //@poster")
     assert page.xpath("//a/@href") == ["https://example.org/a.png"]

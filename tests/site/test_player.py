@@ -298,7 +298,10 @@ window.YT = {
   PlayerState: { PLAYING: 1, PAUSED: 2, BUFFERING: 3 },
   Player: class {
     time = 0;
-    constructor(frame, { events }) { this.events = events; setTimeout(() => events.onReady({ target: this })); }
+    constructor(frame, { events }) {
+      this.events = events;
+      setTimeout(() => events.onReady({ target: this }));
+    }
     seekTo(time) { calls.push(this.time = time); }
     getCurrentTime() { return window.youtubeTime ?? this.time; }
     playVideo() { this.events.onStateChange({ data: 1 }); }
