@@ -14,6 +14,7 @@ _TIME = r"(?:\d{1,4} ?: ?)?\d{1,4} ?: ?\d{1,2}(?:(?: ?[.,] ?|:)\d{1,9})?"
 # Word turns "-->" into a dash and ">", or into an arrow from Wingdings.
 _ARROW = r"(?:[-–—=]{1,4} ?>|[→⟶\uf0e0\uf0e8])"
 _TIMING = re.compile(rf"({_TIME}) ?{_ARROW} ?({_TIME})(?: (.*))?")
+_SETTING = re.compile(r" (?:align|line|position|region|size|vertical|[XY][12]|[ADLST]):\S*")
 _CLOCK = re.compile(r"\d[:;]\d")
 _COMMENT = re.compile(r"NOTE( |$)|(STYLE|REGION)$")
 # Only tags that captions really use: "a < b" and "vector<int>" are what the lecturer said.
@@ -25,7 +26,7 @@ _TAG = re.compile(
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)? ([^<>]*)>")
 _WORD_TIME = re.compile(r"<((?:\d{1,4}:)?[0-5]\d:[0-5]\d\.\d{3})>")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{1,31});")
-_LABEL = re.compile(r"([^:\n]{1,64}): (?=\S)")
+_LABEL = re.compile(r"(?:([^:\n]{1,80}):\s|\(([^\n]{1,80})\)\n)(?=\S)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b]")
 _LAST_WORD_SECONDS = 1.0
 _LETTERS_A_SECOND = 15
@@ -68,7 +69,7 @@ def _blocks(lines: Sequence[str], name: str) -> Iterator[_Block]:
     timings = [(number, match) for number, line in enumerate(lines) if (match := _TIMING.fullmatch(line))]
     starts = [number for number, _ in timings] + [len(lines)]
     header = _text_between(lines, -1, starts[0], name)
-    if header and not timings and not header[0].startswith("WEBVTT"):
+    if not timings and not all(re.match(r"WEBVTT|[\w-]+[:=]", line) for line in header):
         raise LectureError(f"{name}: no caption times found. Save the captions as WebVTT or SRT.")
     for (number, match), following in zip(timings, starts[1:], strict=True):
         start, end = _seconds(match[1]), _seconds(match[2])
@@ -76,9 +77,9 @@ def _blocks(lines: Sequence[str], name: str) -> Iterator[_Block]:
         if start is None or end is None or rest[:1].isdigit():
             raise _mistyped(name, number, lines[number])
         # Whatever follows the times and is no setting is text that missed its line break.
-        typed_on = [] if ":" in rest.partition(" ")[0] else [rest]
+        typed_on = _SETTING.sub("", f" {rest}").strip()
         text = _text_between(lines, number, following, name)
-        yield _Block(number, start, end, [line for line in (*typed_on, *text) if line])
+        yield _Block(number, start, end, [line for line in (typed_on, *text) if line])
 
 
 def _text_between(lines: Sequence[str], timing: int, following: int, name: str) -> list[str]:
@@ -88,8 +89,7 @@ def _text_between(lines: Sequence[str], timing: int, following: int, name: str) 
     for number in range(timing + 1, following):
         line = lines[number]
         opens_block = number == 0 or not lines[number - 1]
-        comment = opens_block and _COMMENT.match(line) is not None
-        in_comment = bool(line) and (in_comment or comment)
+        in_comment = bool(line) and (in_comment or (opens_block and bool(_COMMENT.match(line))))
         if line and not in_comment:
             kept.append(number)
     if kept and following < len(lines) and _is_identifier(lines, kept, following):
@@ -97,9 +97,10 @@ def _text_between(lines: Sequence[str], timing: int, following: int, name: str) 
     for number in kept:
         line = lines[number]
         apart = number > 0 and not lines[number - 1] and number != kept[0]
-        if _looks_like_times(line, apart):
+        named = number > max(1, timing + 1) and not lines[number - 2] and number - 1 != kept[0]
+        if _looks_like_times(line, apart or named or timing < 0):
             raise _mistyped(name, number, line)
-        if apart and line.isdecimal() and number + 1 in kept:
+        if apart and line.isdecimal() and number != kept[-1] and lines[number + 1]:
             raise _mistyped(name, number + 1, lines[number + 1])
     return [lines[number] for number in kept]
 
@@ -109,25 +110,26 @@ def _is_identifier(lines: Sequence[str], kept: Sequence[int], following: int) ->
     line, apart = lines[last], not lines[last - 1]
     if last < following - 1:
         return line.isdecimal() and apart and len(kept) > 1
-    if _looks_like_times(line, apart=False):
+    if _looks_like_times(line, expected=False):
         return False
     if apart:
         return len(kept) > 1 or " " not in line or line[-1].isdigit()
     return line.isdecimal() and len(kept) > 1
 
 
-def _looks_like_times(line: str, apart: bool) -> bool:
-    if ">" not in line and ":" not in line and not apart:
+def _looks_like_times(line: str, expected: bool) -> bool:
+    """A line that stands where times are `expected` needs less likeness to them."""
+    if ">" not in line and ":" not in line and not expected:
         return False
-    bare = _TAG.sub("", re.sub(r" [A-Za-z]\w*:\S*", "", line))
+    bare = _TAG.sub("", _SETTING.sub("", line))
     digits, letters = sum(map(str.isdigit, bare)), sum(map(str.isalpha, bare))
     arrow = re.search(_ARROW, bare) is not None
-    if re.match(rf"{_TIME} ?{_ARROW} ?\d|(\d+:)?\d\d:\d\d[.,]\d{{3}}", bare):
+    if re.match(rf"{_TIME} ?{_ARROW} ?\d|(\d+:)?\d\d:\d\d[.,]\d{{3}} .*\d:\d", bare):
         return True
     if letters > max(digits, 8) or digits < 4:
         return False
     clocks = len(_CLOCK.findall(bare))
-    return (arrow and (clocks > 0 or digits >= 10)) or clocks >= 3 or (apart and clocks > 0 and letters < 3)
+    return (arrow and (clocks > 0 or digits >= 10)) or (expected and clocks > 0 and letters < 3)
 
 
 def _mistyped(name: str, number: int, line: str) -> LectureError:
@@ -201,17 +203,23 @@ def _cues(block: _Block) -> Iterator[Cue]:
 
 
 def _take_labels(cues: Sequence[Cue], name: str) -> Sequence[Cue]:
-    """Zoom starts every cue with "Name: ". Elsewhere a colon is only a colon."""
+    """Zoom starts each cue with "Name: ", and Meet with a line "(Name)". Elsewhere a colon is a colon."""
     found = [None if cue.speaker else _LABEL.match(cue.text) for cue in cues]
-    labels = [match[1] if match else "" for match in found]
+    labels = [(match[1] or match[2]).strip() if match else "" for match in found]
     counts = Counter(filter(None, labels))
     recurs = max(counts.values(), default=0) > 1 or name.lower().endswith(".transcript.vtt")
-    run = any(a and a == b == c for a, b, c in zip(labels, labels[1:], labels[2:], strict=False))
-    if not (run or (recurs and counts.total() * 2 >= len(cues))):
+    if recurs and counts.total() * 2 >= len(cues):
+        speakers = set(counts)
+    elif any(a and a == b == c for a, b, c in zip(labels, labels[1:], labels[2:], strict=False)):
+        # Zoom labels only those who joined online, so in a lecture hall most cues have no label.
+        speakers = {
+            label for label, count in counts.items() if count > 2 or (label.istitle() and " " in label)
+        }
+    else:
         return cues
     return [
-        replace(cue, text=cue.text[match.end() :], speaker=match[1].strip()) if match else cue
-        for cue, match in zip(cues, found, strict=True)
+        replace(cue, text=cue.text[match.end() :], speaker=label) if match and label in speakers else cue
+        for cue, match, label in zip(cues, found, labels, strict=True)
     ]
 
 

@@ -51,7 +51,9 @@ def apply_replacements(
 def _whole(phrase: str) -> str:
     phrase = phrase.strip()
     body = r"\s+".join(regex.sub("['’]", "['’]", regex.escape(part)) for part in phrase.split())
-    before = rf"(?<!{_LETTER}['’]?)" if regex.match(_LETTER, phrase[0]) else ""
+    # An apostrophe starts a word in "l'arbre", but not in "don't" or "we'll".
+    elision = "['’]?" if len(phrase) < 3 else ""
+    before = rf"(?<!{_LETTER}{elision})" if regex.match(_LETTER, phrase[0]) else ""
     after = rf"(?!{_LETTER}|[+#]|['’]t\b)" if regex.match(_LETTER, phrase[-1]) else ""
     return before + body + after
 
@@ -65,7 +67,10 @@ def _substitute(words: list[Word], begin: int, end: int, text: str) -> None:
         space = " " if head[:1].isspace() else ""
         pieces[0] = replace(pieces[0], text=space + pieces[0].text.lstrip())
     if not text and not _UNIT.search(head + tail):
-        pieces = []  # A deleted word takes its punctuation with it.
+        # A deleted word takes its punctuation with it, unless that ends the sentence.
+        pieces = []
+        if first and last == len(words) - 1:
+            words[first - 1] = replace(words[first - 1], text=words[first - 1].text.rstrip(",、") + tail)
     words[first : last + 1] = pieces
 
 

@@ -47,10 +47,11 @@ class _Turn:
     def __init__(self, words: Sequence[Word], strengths: Sequence[float]) -> None:
         self.words = words
         pauses = [0.0, *(max(0.0, b.start - a.end) for a, b in pairwise(words))]
-        self.strengths = [s + 2 * min(pause, 1) for s, pause in zip(strengths, pauses, strict=True)]
+        # Parting "the" from its noun is worse for a reader than missing a good break.
+        self.strengths = [min(s, 5 * s) + 2 * min(p, 1) for s, p in zip(strengths, pauses, strict=True)]
         # A caption that spans a silence or a sentence's end shows words long before their time.
         spans = (
-            3 * max(0.0, p - 0.7) + 3 * (s == _SENTENCE_END) for s, p in zip(strengths, pauses, strict=True)
+            3 * max(0.0, p - 0.7) + 4 * (s == _SENTENCE_END) for s, p in zip(strengths, pauses, strict=True)
         )
         self.spanned = list(accumulate(spans))
         self.edges = list(accumulate((reading_size(word.text) for word in words), initial=0))
@@ -97,7 +98,7 @@ class _Turn:
                 cost = max(cost, 0.0)
             ends_turn = last == len(words)
             room = (words[-1].end if ends_turn else words[last].start) - start
-            cost += 1.5 + self.spanned[last - 1] - self.spanned[first] + 2 * (edge - origin < 12)
+            cost += 0.5 + self.spanned[last - 1] - self.spanned[first] + 2 * (edge - origin < 12)
             cost += 0 if ends_turn else max(0.0, _SENTENCE_END - strengths[last])
             yield last, wrap, cost + (12 - 4 * room) * (room < SHORTEST)
 

@@ -102,7 +102,7 @@
     }
 
     corrections(typed, unfinished) {
-      if (typed.length < 4 || /\d/.test(typed)) return [];
+      if (typed.length < 4 || /\d/.test(typed) || this.known(typed).length) return [];
       const letters = new Set(typed);
       const near = (most, partly) => (word) => {
         if (word.length < typed.length - most || (!partly && word.length > typed.length + most)) return false;
@@ -141,7 +141,7 @@
         { steps: [forms.filter((entry) => !exact.includes(entry))], weight: WEIGHT.otherForm },
       ];
       if (!stop) readings.push(...this.halves(word));
-      if (unfinished || !forms.length) {
+      if (unfinished || !this.known(word).length) {
         readings.push({ steps: others(this.completions(word)), weight: forms.length ? WEIGHT.completion : 1 });
       }
       if (this.compounds && !stop && word.length >= 4) {

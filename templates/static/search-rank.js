@@ -4,17 +4,19 @@
 (() => {
   const search = window.SitegenSearch;
   const TUNED = {
-    own: 0.3, // The term in the passage itself, as in BM25,
+    own: 0.15, // The term in the passage itself, as in BM25,
     nearby: 3, // in the minute or two around it,
     lecture: 2, // and in the whole lecture.
-    earlier: 0.5,
-    later: 0.5,
-    fading: 0.5,
+    earlier: 0.8, // What a mention in the passage before counts,
+    later: 0.4, // one in the passage after,
+    fading: 0.5, // and each further passage again.
     pair: 0.3, // Two of the query's terms close together,
-    minorPair: 0.1, // or a term with its small word: "for loop".
-    lectureSize: 1, // A long lecture has more chances to match by accident.
-    crowding: 2, // The price of lying next to a better result.
-    crowdingReach: 2,
+    minorPair: 0.25, // or a term with its small word: "for loop".
+    complete: 0.4, // Every term in the passage,
+    verbatim: 1, // and in the order typed.
+    lectureSize: 1.25, // A long lecture has more chances to match by accident.
+    crowding: 1.5, // The price of lying next to a better result.
+    crowdingReach: 1.5,
   };
   // Written text has no neighbours to vouch for it, so a match counts as this much nearby speech.
   const WRITTEN = { slide: 1.5, notes: 1, chapter: 6, title: 6 };
@@ -79,22 +81,23 @@
     const major = terms.filter((term) => !term.minor);
     const counts = major.map((term) => countByPassage(index, term.matches));
     major.forEach((term, at) => (term.rarity = rarity(counts[at])));
-    const scale = 1 / Math.sqrt(major.reduce((sum, term) => sum + term.rarity, 0) || 1);
+    // Long and short queries score on nearly one scale, so that the fixed prices suit both.
+    const scale = 2.3 / (major.reduce((sum, term) => sum + term.rarity, 0) || 1) ** 0.8;
     const scores = new Float32Array(index.ends.length);
     major.forEach((term, at) => addEvidence(scores, index, counts[at], scale * term.rarity));
-    const addPair = (first, second, strictly, weight) => {
-      const pairs = countByPassage(index, [{ positions: together(first, second, strictly), weight: 1 }]);
-      addEvidence(scores, index, pairs, scale * weight * rarity(pairs));
-    };
-    major.slice(1).forEach((term, at) => addPair(major[at], term, false, TUNED.pair));
-    terms.slice(1).forEach((term, at) => {
-      if (term.minor !== terms[at].minor) addPair(terms[at], term, true, TUNED.minorPair);
-    });
+    const pairsOf = (first, second, strictly) =>
+      countByPassage(index, [{ positions: together(first, second, strictly), weight: 1 }]);
+    const addPairs = (pairs, weight) => addEvidence(scores, index, pairs, scale * weight * rarity(pairs));
+    major.slice(1).forEach((term, at) => addPairs(pairsOf(major[at], term, false), TUNED.pair));
+    const adjacent = terms.slice(1).map((term, at) => pairsOf(terms[at], term, true));
+    adjacent.forEach((pairs, at) => terms[at].minor !== terms[at + 1].minor && addPairs(pairs, TUNED.minorPair));
     const required = counts.filter((_, at) => major[at].required);
     const candidates = [];
     for (let at = 0; at < scores.length; at++) {
       if (!scores[at] || !counts.some((term) => term[at]) || !required.every((term) => term[at])) continue;
       scores[at] -= TUNED.lectureSize * Math.log(index.lectures[index.lectureOf[at]].spoken + 10);
+      if (counts.every((term) => term[at])) scores[at] += TUNED.complete;
+      if (adjacent.every((pairs) => pairs[at])) scores[at] += TUNED.verbatim;
       candidates.push(at);
     }
     return { scores, candidates };

@@ -14,7 +14,7 @@ _SHARD_LETTERS = 24_000
 
 
 @dataclass(frozen=True, slots=True)
-class IndexedLecture:
+class Part:
     """A lecture's share of the index, packed so that joining shares takes no work for each position."""
 
     slug: str
@@ -24,12 +24,13 @@ class IndexedLecture:
     passage_counts: tuple[int, ...]  # Of each kind.
     passage_sizes: str
     postings: dict[str, tuple[int, int, str]]  # First position, last position, packed steps between.
-    other_forms: tuple[str, ...]
+    other_forms: str  # An entry a line.
+    everyday_words: str
     text: bytes
 
 
-def index_lecture(lecture: Lecture) -> IndexedLecture:
-    from sitegen.site.search.vocabulary import entries, other_forms
+def index_lecture(lecture: Lecture) -> Part:
+    from sitegen.site.search.vocabulary import entries, everyday_words, other_forms
 
     kinds = passages_by_kind(lecture)
     passages = [passage for kind in kinds for passage in kind]
@@ -51,7 +52,7 @@ def index_lecture(lecture: Lecture) -> IndexedLecture:
             (round(s.start, 2), round(s.end, 2), s.title, picture_path(s.image)) for s in lecture.slides
         ],
     }
-    return IndexedLecture(
+    return Part(
         slug=lecture.slug,
         title=lecture.title,
         language=lecture.language,
@@ -59,12 +60,13 @@ def index_lecture(lecture: Lecture) -> IndexedLecture:
         passage_counts=tuple(map(len, kinds)),
         passage_sizes=_steps(edges),
         postings={entry: (at[0], at[-1], _steps(at)) for entry, at in positions.items()},
-        other_forms=tuple(sorted(forms - positions.keys())),
+        other_forms="\n".join(sorted(forms - positions.keys())),
+        everyday_words=everyday_words(lecture.language),
         text=script(shown),
     )
 
 
-def search_files(parts: Sequence[IndexedLecture]) -> Files:
+def search_files(parts: Sequence[Part]) -> Files:
     files: Files = {}
 
     def add(folder: str, content: bytes) -> str:
@@ -73,7 +75,8 @@ def search_files(parts: Sequence[IndexedLecture]) -> Files:
         return name
 
     postings = _join_postings(parts)
-    forms = {form for part in parts for form in part.other_forms}
+    lists = {lines for part in parts for lines in (part.other_forms, part.everyday_words)}
+    forms = {form for lines in lists for form in lines.splitlines()}
     entries = sorted(postings.keys() | forms)
     shards = _shards(entries, postings)
     files["search/catalogue.js"] = script(
@@ -94,7 +97,7 @@ def _steps(positions: Sequence[int]) -> str:
     return pack(b - a for a, b in pairwise(positions))
 
 
-def _join_postings(parts: Sequence[IndexedLecture]) -> dict[str, str]:
+def _join_postings(parts: Sequence[Part]) -> dict[str, str]:
     pieces: dict[str, list[str]] = defaultdict(list)
     reached: dict[str, int] = {}
     offset = 0

@@ -4,10 +4,11 @@
 """
 
 import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import groupby, islice
 
 import regex
 
@@ -24,6 +25,7 @@ _OPTIONAL_MARKS = regex.compile("[\u0300-\u036f\u064b-\u0652\u093c]")
 _SAME_LETTERS = str.maketrans({"ß": "ss", "ς": "σ", "\u0901": "\u0902", " ": ""})
 _BETWEEN_INITIALS = regex.compile(r"\.?[ -]?")
 _LONGEST_NUMBER = 6  # In words.
+_LISTED_WORDS, _EVERYDAY_WORDS = 80_000, 3_000
 
 # The plurals that lectures use and that Snowball leaves apart from their singulars.
 _ENGLISH_SINGULARS = {
@@ -75,9 +77,24 @@ def entries(text: str, language: str) -> Iterator[tuple[str, ...]]:
         yield (own, entry(spelt[at], language)) if at in spelt else (own,)
 
 
-def other_forms(family: str, language: str) -> Sequence[str]:
+@lru_cache(maxsize=100_000)
+def other_forms(family: str, language: str) -> tuple[str, ...]:
     """The entries that a student may type for a family, whether or not the lecture uses them."""
-    return _families(language).get(family, ())
+    listed = _alphabetical(language)
+    start = family[:-1] if len(family) > 4 else family  # A stem's last letter may be its own: "queri".
+    near = (
+        listed[bisect_left(listed, (start,)) : bisect_left(listed, (start + "\uffff",))] if family[2:] else []
+    )
+    regular = [entry(word, language) for _, word in near if _WORD.fullmatch(word)]
+    irregular = _irregular_forms(language).get(family, [])
+    return (*(form for form in regular if form.startswith(f"{family} ")), *irregular)
+
+
+@cache
+def everyday_words(language: str) -> str:
+    """An entry a line for words so common that, where the course lacks them, they are still no typos."""
+    common = _by_frequency(language)[:_EVERYDAY_WORDS]
+    return "\n".join(entry(word, language) for word in common if _WORD.fullmatch(word))
 
 
 def _acronyms(words: Sequence[regex.Match[str]]) -> Iterator[tuple[int, str]]:
@@ -136,18 +153,25 @@ def _numbers(language: str) -> dict[tuple[str, ...], str]:
 
 
 @cache
-def _families(language: str) -> dict[str, list[str]]:
+def _by_frequency(language: str) -> list[str]:
     import wordfreq
 
-    common = []
-    if language in wordfreq.available_languages("small").keys() - {"ja", "zh"}:
-        common = [word for word in wordfreq.iter_wordlist(language, "small") if _WORD.fullmatch(word)]
-    if language == "en":
-        common += [*_ENGLISH_SINGULARS, *_ENGLISH_SINGULARS.values()]
+    if language in ("ja", "zh") or language not in wordfreq.available_languages():
+        return []
+    return list(islice(wordfreq.iter_wordlist(language), _LISTED_WORDS))
+
+
+@cache
+def _alphabetical(language: str) -> list[tuple[str, str]]:
+    return sorted((word if word.isascii() else fold(word), word) for word in _by_frequency(language))
+
+
+@cache
+def _irregular_forms(language: str) -> dict[str, list[str]]:
     families = defaultdict(list)
-    for word in common:
-        found = entry(word, language)
-        families[found.partition(" ")[0]].append(found)
+    for plural, singular in _ENGLISH_SINGULARS.items() if language == "en" else ():
+        forms = [entry(plural, language), entry(singular, language)]
+        families[forms[0].partition(" ")[0]] += forms
     # The browser tries neighbouring words of the query joined, so "twenty three" finds this.
     for words, number in _numbers(language).items():
         spelt = f"{number} {''.join(words)}" if len(words) > 1 else entry(words[0], language)

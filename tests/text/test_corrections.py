@@ -1,0 +1,112 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sitegen.model import Cue, Sentence, Word
+from sitegen.text.corrections import apply_replacements, doubtful_words, keep_word_times, name_speakers
+from sitegen.text.sentences import sentences_from_cues, words_of
+
+HEARD = [
+    Word(1.0, 1.1, " We"),
+    Word(1.1, 1.9, " use"),
+    Word(2.5, 2.7, " net", 0.3),
+    Word(2.7, 3.2, " logo", 0.4),
+    Word(3.9, 5.0, " today."),
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "replacements", "expected"),
+    [
+        ("(Net logo), net logo's, net logos", {"net logo": "NetLogo"}, "(NetLogo), NetLogo's, net logos"),
+        ("Heep and heep sort", {"heep": "heap", "heep sort": "heapsort"}, "Heap and heapsort"),
+        ("cat and dog", {"cat": "dog", "dog": "cat"}, "dog and cat"),
+        ("C or C++, don't", {"c": "Rust", "don": "Don", "t": "T"}, "Rust or C++, don't"),
+        ("see plus plus a.b axb", {"see plus plus": "C++", "a.b": r"\1 $&"}, r"C++ \1 $& axb"),
+        ("Well, um, yes", {"um": "", " ": "x"}, "Well, yes"),
+        ("It ends, um.", {"um": ""}, "It ends."),
+        ("これは二分比布です。", {"比布": "ヒープ"}, "これは二分ヒープです。"),
+        ("कम कमी", {"कम": "काम"}, "काम कमी"),
+        ("l'arbre bineire", {"arbre bineire": "arbre binaire"}, "l'arbre binaire"),
+    ],
+)
+def test_replacements(text, replacements, expected):
+    (sentence,) = apply_replacements([Sentence(tuple(words_of(text, 0, 5)))], replacements)
+    assert sentence.text == expected
+
+
+def test_a_replacement_takes_the_time_of_what_it_replaces():
+    (sentence,) = apply_replacements([Sentence(tuple(HEARD), "A", True)], {"net logo": "NetLogo"})
+    assert sentence == Sentence((*HEARD[:2], Word(2.5, 3.2, " NetLogo"), HEARD[4]), "A", True)
+
+
+def test_an_emptied_sentence_hands_on_its_paragraph():
+    sentences = [Sentence((Word(0, 1, " Um."),), "", True), Sentence(tuple(HEARD))]
+    assert apply_replacements(sentences, {"um": ""}) == (Sentence(tuple(HEARD), "", True),)
+
+
+def retimed(cue, heard=HEARD, language="en"):
+    return [word for s in keep_word_times(sentences_from_cues([cue], language), heard) for word in s.words]
+
+
+def test_unchanged_words_keep_their_times():
+    assert retimed(Cue(1, 5.4, "we use NetLogo, today!")) == [
+        Word(1.0, 1.1, " we"),
+        Word(1.1, 1.9, " use"),
+        Word(1.9, 3.9, " NetLogo,"),
+        Word(3.9, 5.0, " today!"),
+    ]
+
+
+def test_a_caption_that_the_author_moved_stays_moved():
+    assert retimed(Cue(61, 65, "We use net logo today."))[0].start == 61
+
+
+def test_japanese_keeps_times_across_different_word_divisions():
+    heard = [Word(1, 2, "木"), Word(2, 2.5, "の"), Word(4, 4.2, "根"), Word(4.2, 5, "です")]
+    assert retimed(Cue(1, 5, "木の根です。"), heard, "ja") == [Word(1, 2.5, "木の"), Word(4, 5, "根です。")]
+
+
+@given(
+    st.lists(st.sampled_from(["we", "use", "net", "logo", "today", "new", "-"]), max_size=12),
+    st.integers(0, 9),
+)
+def test_any_edit_keeps_the_words_in_order(edited, start):
+    words = retimed(Cue(start, start + 4, " ".join(edited)))
+    assert [word.text.strip() for word in words] == edited
+    times = [time for word in words for time in (word.start, word.end)]
+    assert all(0 <= a <= b + 0.0011 for a, b in pairwise(times))
+
+
+MEETING = [
+    Cue(0, 60, "Heaps.", "host-laptop"),
+    Cue(60, 62, "Why?", "student 1"),
+    Cue(62, 70, "Speed.", "Tutor B"),
+]
+
+
+@pytest.mark.parametrize(
+    ("names", "main", "expected"),
+    [
+        ({}, "", ["host-laptop", "Participant", "Participant"]),
+        ({"tutor b": "The tutor"}, "The lecturer", ["The lecturer", "Participant", "The tutor"]),
+        ({}, "tutor b", ["Participant", "Participant", "tutor b"]),
+    ],
+)
+def test_speakers_are_participants_unless_named(names, main, expected):
+    assert [cue.speaker for cue in name_speakers(MEETING, names, main)] == expected
+
+
+def test_an_unlabelled_lecturer_is_the_main_speaker_and_a_lone_one_needs_no_name():
+    assert [cue.speaker for cue in name_speakers([Cue(0, 60, "Heaps."), MEETING[1]], {}, "")] == [
+        "",
+        "Participant",
+    ]
+    assert name_speakers(MEETING[:1], {}, "")[0].speaker == ""
+
+
+def test_doubtful_words_most_frequent_first():
+    words = [*HEARD, Word(6, 7, " Logo.", 0.2), Word(7, 8, " the", 0.1), Word(8, 9, " (C++),", 0.1)]
+    assert doubtful_words(words, "en") == [("logo", 2), ("C++", 1), ("net", 1)]
