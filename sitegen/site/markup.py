@@ -8,6 +8,8 @@ import markdown
 import nh3
 from latex2mathml.converter import convert
 
+from sitegen.site.habits import Habits
+
 # fmt: off
 MATH_TAGS = {
     "math", "menclose", "mfrac", "mi", "mmultiscripts", "mn", "mo", "mover", "mpadded", "mphantom", "mroot",
@@ -52,12 +54,12 @@ EXTENSIONS: dict[str, dict[str, object]] = {
     "pymdownx.superfences": {},
     "pymdownx.tilde": {"subscript": False},
 }
-_FORMULA = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
+_FORMULA = re.compile(r'<(?:span|div) class="arithmatex">\\([(\[])(.*?)\\[)\]]</(?:span|div)>', re.DOTALL)
 
 
 @lru_cache(maxsize=8)
 def safe_html(text: str) -> str:
-    page = markdown.markdown(text, extensions=list(EXTENSIONS), extension_configs=EXTENSIONS)
+    page = markdown.markdown(text, extensions=[*EXTENSIONS, Habits()], extension_configs=EXTENSIONS)
     # `vector<int>` and `<script>` are things that notes talk about: show them.
     page = re.sub(
         r"<(/?)([a-zA-Z][\w-]*)", lambda t: t[0] if t[2].lower() in TEXT_TAGS else f"&lt;{t[0][1:]}", page
@@ -75,8 +77,11 @@ def safe_html(text: str) -> str:
 
 
 def _mathml(found: re.Match[str]) -> str:
+    # The converter lines up columns only in the environments that it knows.
+    latex = re.sub(r"(\\(?:begin|end))\{(?:aligned|eqnarray\*?)\}", r"\1{align*}", html.unescape(found[2]))
+    latex = re.sub(r"(\\(?:begin|end))\{gather(?:ed|\*)?\}", r"\1{matrix}", latex)
     try:
-        formula = convert(html.unescape(found[2]), display="block" if found[1] == "div" else "inline")
+        formula = convert(latex, display="block" if found[1] == "[" else "inline")
     except Exception:  # The converter's errors share no base class.
         return f"<code>{found[2]}</code>"
     return re.sub(r"<(?!/?(?:" + "|".join(MATH_TAGS) + r")[ />])", "&lt;", formula)

@@ -116,7 +116,6 @@
     }
     link.querySelector("small")?.replaceChildren(`${mention + 1}/${times.length}`);
     player.go(times[mention]);
-    player.element?.scrollIntoView({ block: "nearest" });
   });
 
   player.focusFind = () => {

@@ -48,6 +48,22 @@ def test_comparisons_in_maths_and_a_broken_formula():
     assert page.findtext(".//code") == r"\left( x"
 
 
+@pytest.mark.parametrize(
+    ("markdown", "path", "expected"),
+    [
+        ("Read:\n- a\n  - b\n     - c\n- d", "ul/li/ul/li/ul/li/text()", ["c"]),
+        ("Steps:\n1. a\n   - b\n2. c", "ol/li[1]/ul/li/text()", ["b"]),
+        ("It was in\n1984. Then", "p/text()", ["It was in\n1984. Then"]),
+        ("```\nx\n- y\n```", "count(//li)", 0),
+        ("So\n$$\na\n- b\n$$\nholds", "string(p/math[@display='block'])", "a−b"),
+        ("So $$x_1 * y_1 * z$$ holds", "p/text()", ["So ", " holds"]),
+        (r"$$\begin{aligned} a &= b \\ c &< d \end{aligned}$$", "count(//mtr/mtd)", 4),
+    ],
+)
+def test_lists_and_formulas_as_editors_take_them(markdown, path, expected):
+    assert rendered(markdown)[0].xpath(path) == expected
+
+
 def test_the_title_is_not_repeated_and_comments_stay_private():
     page, _ = rendered("# Heaps\n\n<!-- the exam asks <this> -->\n\n## One\n\n#### Two")
     assert [(heading.tag, heading.text) for heading in page] == [("h3", "One"), ("h4", "Two")]
