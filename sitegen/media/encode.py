@@ -11,7 +11,7 @@ from sitegen.media.ffmpeg import file_url, run, source
 from sitegen.media.probe import is_interlaced
 from sitegen.model import Media, Recording, Sound, Timeline, VideoStream
 
-REVISION = 1
+REVISION = 2
 
 Options = dict[str, object]
 
@@ -123,11 +123,11 @@ def _picture(job: Job, recording: Recording, video: VideoStream) -> tuple[Option
     options: Options = {"c:v": "libx264", "threads": 1, "preset": "veryfast", "crf": 23, "a53cc": 0}
     options |= {"maxrate": f"{ceiling}k", "bufsize": f"{_buffer(ceiling)}k", "g": 150, "vsync": "vfr"}
     if limits.slides:
-        options |= {"crf": 26, "preset": "medium", "tune": "stillimage"}
+        options |= {"crf": 21, "preset": "faster", "tune": "stillimage"}
     # Without sound, the last frame is what gives the file its length.
     if job.sound and (limits.slides or job.rate is None):
-        chain += filters.without_duplicates(frame_rate, 10 if limits.slides else 2)
-        options["bf"] = 0  # Reordering frames that are a second apart would delay the picture as much.
+        chain += filters.without_duplicates(frame_rate, *((10, 4) if limits.slides else (2, 1)))
+        options["bf"] = 0  # Reordering frames that are seconds apart would delay the picture as much.
     return options | {"vf": ",".join(chain)}, width, height
 
 

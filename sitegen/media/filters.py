@@ -46,6 +46,6 @@ def fitted(width: int, height: int) -> list[str]:
     ]
 
 
-def without_duplicates(frame_rate: float, tolerance: int) -> list[str]:
-    """Drop frames in which no block changed by `tolerance` levels, but keep one a second."""
-    return [f"mpdecimate=hi={64 * tolerance}:lo={32 * tolerance}:max={max(1, int(frame_rate) - 1)}"]
+def without_duplicates(frame_rate: float, tolerance: int, longest: float) -> list[str]:
+    """Drop frames with no block changed by `tolerance` levels, but show none for over `longest` seconds."""
+    return [f"mpdecimate=hi={64 * tolerance}:lo={32 * tolerance}:max={max(1, int(longest * frame_rate) - 1)}"]

@@ -26,13 +26,14 @@ def _step(
     return Step(hours, sound, Rate(sound, *slides, slides=True), Rate(sound, *camera) if camera else None)
 
 
-# A picture's figures are its kbit/s, height and frames a second.
+# A picture's figures are its kbit/s, height and frames a second. Slides keep their height to the end:
+# at 720p, small print is lost at any bit rate.
 LADDER = (
     _step(2, 64, slides=(900, 1080, 15), camera=(900, 720, 30)),
     _step(5, 64, slides=(330, 1080, 10), camera=(330, 480, 25)),
     _step(10, 48, slides=(150, 1080, 10), camera=(150, 360, 15)),
-    _step(18, 32, slides=(72, 720, 5), camera=(72, 360, 10)),
-    _step(30, 32, slides=(28, 720, 3), camera=None),
+    _step(18, 32, slides=(72, 1080, 5), camera=(72, 360, 10)),
+    _step(30, 32, slides=(28, 1080, 2), camera=None),
     Step(50, 32),
     Step(64, 24),
 )
