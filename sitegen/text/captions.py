@@ -10,11 +10,13 @@ from itertools import pairwise
 from sitegen.errors import LectureError
 from sitegen.model import Cue
 
+MOST_LETTERS = 3_000_000  # About 55 hours of speech.
+
 _TIME = r"(?:\d{1,4} ?: ?)?\d{1,4} ?: ?\d{1,2}(?:(?: ?[.,] ?|:)\d{1,9})?"
 # Word turns "-->" into a dash and ">", or into an arrow from Wingdings.
 _ARROW = r"(?:[-–—=]{1,4} ?>|[→⟶\uf0e0\uf0e8])"
-_TIMING = re.compile(rf"({_TIME}) ?{_ARROW} ?({_TIME})(?: (.*))?")
-_SETTING = re.compile(r" (?:align|line|position|region|size|vertical|[XY][12]|[ADLST]):\S*")
+_TIMING = re.compile(rf"({_TIME}) ?{_ARROW} ?({_TIME})( .*)?")
+_SETTING = re.compile(r" (?:align|line|position|region|size|vertical|[XY][12]) ?:\S*")
 _CLOCK = re.compile(r"\d[:;]\d")
 _COMMENT = re.compile(r"NOTE( |$)|(STYLE|REGION)$")
 # Only tags that captions really use: "a < b" and "vector<int>" are what the lecturer said.
@@ -45,7 +47,11 @@ def parse_captions(text: str, name: str, speech: bool = True) -> tuple[Cue, ...]
 
     Unless the cues are `speech`, "Part 1: " is no speaker's label and a repeated line stays.
     """
-    blocks = list(_blocks(_lines(text), name))
+    blocks = list(_blocks(list(_without_comments(_lines(text))), name))
+    if sum(len(_TAG.sub("", line)) for block in blocks for line in block.lines) > MOST_LETTERS:
+        raise LectureError(
+            f"{name}: over the limit of {MOST_LETTERS:,} letters of captions. Split the lecture."
+        )
     _mend_ends(blocks, name)
     blocks.sort(key=lambda block: block.start)
     if speech:
@@ -65,6 +71,16 @@ def _lines(text: str) -> list[str]:
     return [" ".join(line.split()) for line in _CONTROL.sub("", text).splitlines()]
 
 
+def _without_comments(lines: Sequence[str]) -> Iterator[str]:
+    """Blanks NOTE, STYLE and REGION blocks. As in a browser, a cue's times end one."""
+    inside = False
+    for before, line in pairwise(["", *lines]):
+        opens = not before and _COMMENT.match(line)
+        ends = not line or ("-->" in line and _looks_like_times(line, expected=False))
+        inside = bool(opens) or (inside and not ends)
+        yield "" if inside else line
+
+
 def _blocks(lines: Sequence[str], name: str) -> Iterator[_Block]:
     timings = [(number, match) for number, line in enumerate(lines) if (match := _TIMING.fullmatch(line))]
     starts = [number for number, _ in timings] + [len(lines)]
@@ -72,26 +88,19 @@ def _blocks(lines: Sequence[str], name: str) -> Iterator[_Block]:
     if not timings and not all(re.match(r"WEBVTT|[\w-]+[:=]", line) for line in header):
         raise LectureError(f"{name}: no caption times found. Save the captions as WebVTT or SRT.")
     for (number, match), following in zip(timings, starts[1:], strict=True):
-        start, end = _seconds(match[1]), _seconds(match[2])
-        rest = match[3] or ""
-        if start is None or end is None or rest[:1].isdigit():
+        start, end, rest = _seconds(match[1]), _seconds(match[2]), match[3] or ""
+        if start is None or end is None or rest[:2].strip().isdigit():
             raise _mistyped(name, number, lines[number])
-        # Whatever follows the times and is no setting is text that missed its line break.
-        typed_on = _SETTING.sub("", f" {rest}").strip()
         text = _text_between(lines, number, following, name)
-        yield _Block(number, start, end, [line for line in (typed_on, *text) if line])
+        # Whatever follows the times and is no setting is text that missed its line break.
+        if rest and not (text and _SETTING.match(rest)):
+            text.insert(0, _SETTING.sub("", rest))
+        yield _Block(number, start, end, text)
 
 
 def _text_between(lines: Sequence[str], timing: int, following: int, name: str) -> list[str]:
-    """What belongs to the cue timed on one line: all up to the next, less comments and its identifier."""
-    kept: list[int] = []
-    in_comment = False
-    for number in range(timing + 1, following):
-        line = lines[number]
-        opens_block = number == 0 or not lines[number - 1]
-        in_comment = bool(line) and (in_comment or (opens_block and bool(_COMMENT.match(line))))
-        if line and not in_comment:
-            kept.append(number)
+    """What belongs to the cue timed on one line: all up to the next cue, less that one's identifier."""
+    kept = [number for number in range(timing + 1, following) if lines[number]]
     if kept and following < len(lines) and _is_identifier(lines, kept, following):
         kept.pop()
     for number in kept:

@@ -129,7 +129,7 @@ def _cut(
     for last in certain[1:]:
         while edges[last] - edges[cuts[-1]] > longest and last - cuts[-1] > 1:
             origin = edges[cuts[-1]]
-            scores = {}
+            scores: dict[int, float] = {}
             for at in range(cuts[-1] + 1, last):
                 size = edges[at] - origin
                 if size > longest and scores:

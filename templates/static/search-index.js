@@ -4,7 +4,7 @@
 (() => {
   const search = window.SitegenSearch;
   const KINDS = ["speech", "slide", "chapter", "notes", "title"];
-  const PRELOAD_BYTES = 10e6; // About 130 hours. The rest of a larger course loads when a query needs it.
+  const PRELOAD_BYTES = 20e6; // About 240 hours. The rest of a larger course loads when a query needs it.
   const PRELOAD_LANES = 4;
 
   /** The running totals of packed steps. */
@@ -120,7 +120,7 @@
 
     /** Fetches the rest in the background, giving way to what a query is waiting for. */
     preload() {
-      let room = PRELOAD_BYTES;
+      let room = navigator.connection?.saveData ? 0 : PRELOAD_BYTES;
       const queue = [...this.#shards, ...this.lectures].filter(({ bytes }) => (room -= bytes) > 0);
       const lane = async () => {
         while (queue.length) {

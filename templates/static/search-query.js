@@ -85,11 +85,13 @@
       return [...new Set(this.known(word).flatMap((entry) => entry.family))];
     }
 
+    isNumber(word) {
+      return [word, ...this.forms(word).map((entry) => entry.word)].some((form) => /^\d+$/.test(form));
+    }
+
     /** The word as typed, or the same number in digits or in words. */
     verbatim(word) {
-      const forms = this.forms(word);
-      const isNumber = [word, ...forms.map((entry) => entry.word)].some((form) => /^\d+$/.test(form));
-      return isNumber ? forms : this.exact(word);
+      return this.isNumber(word) ? this.forms(word) : this.exact(word);
     }
 
     where(test) {
@@ -174,15 +176,17 @@
       return term;
     }
 
-    /** "data set" also finds "dataset", and "twenty three" finds "23". */
-    addJoinedReadings(terms) {
+    /** "data set" also finds "dataset", and "twenty three" becomes the one term 23. */
+    joinNeighbours(terms) {
       for (let first = 0; first < terms.length; first++) {
-        for (let last = first + 2; last <= Math.min(terms.length, first + MOST_JOINED); last++) {
+        for (let last = Math.min(terms.length, first + MOST_JOINED); last > first + 1; last--) {
           const run = terms.slice(first, last);
-          const joined = this.forms(run.flatMap((term) => term.words).join("")).filter((entry) => !entry.stop);
-          if (joined.length && !run.some((term) => term.required)) {
-            for (const term of run) term.readings.push({ steps: [joined], weight: 1 });
-          }
+          const whole = run.flatMap((term) => term.words).join("");
+          const joined = this.forms(whole).filter((entry) => !entry.stop);
+          if (!joined.length || /\d/.test(whole) || run.some((term) => term.required)) continue;
+          if (this.isNumber(whole)) terms.splice(first, run.length, this.sequence([whole]));
+          else run.forEach((term) => term.readings.push({ steps: [joined], weight: 1 }));
+          break;
         }
       }
     }
@@ -196,7 +200,7 @@
         return groups.flatMap((group) => this.terms(group, unfinished && group === groups.at(-1)));
       });
       terms.length = Math.min(terms.length, MOST_TERMS);
-      this.addJoinedReadings(terms);
+      this.joinNeighbours(terms);
       return terms;
     }
   }

@@ -130,6 +130,18 @@ def test_text_on_the_line_of_the_times_is_kept():
     assert parse_captions("0:01 --> 0:02 line:0 Note: heaps.", "a.srt") == (Cue(1, 2, "Note: heaps."),)
 
 
+def test_settings_and_commented_cues_are_not_text():
+    text = (
+        "NOTE\n0:00 -> 0:01\nWithheld.\n\n0:01 --> 0:02 align: start\nHeaps.\n\nNOTE\n0:02 --> 0:03\nTrees."
+    )
+    assert parse_captions(text, "a.vtt") == (Cue(1, 2, "Heaps."), Cue(2, 3, "Trees."))
+
+
+def test_endless_captions_are_refused():
+    with pytest.raises(LectureError, match="over the limit"):
+        parse_captions("0:01 --> 0:02\n" + "a" * 3_000_001, "a.srt")
+
+
 def test_a_cue_with_no_time_gets_some():
     cues = parse_captions(SRT.replace(SECOND_TIMES, "00:00:04,000 --> 00:00:03,000"), "a.srt")
     assert cues[1].start == 4

@@ -168,7 +168,7 @@ def _alphabetical(language: str) -> list[tuple[str, str]]:
 
 @cache
 def _irregular_forms(language: str) -> dict[str, list[str]]:
-    families = defaultdict(list)
+    families: dict[str, list[str]] = defaultdict(list)
     for plural, singular in _ENGLISH_SINGULARS.items() if language == "en" else ():
         forms = [entry(plural, language), entry(singular, language)]
         families[forms[0].partition(" ")[0]] += forms
