@@ -88,7 +88,9 @@ def _terms(links: dict[str, Link], entries: Sequence[IndexEntry]) -> list[Term]:
         places = [(slug, time) for slug, time in entry.places if slug in links]
         if places:
             term.explained = links[places[0][0]], places[0][1]
-        shown = sorted(_spread(places[1:])[:MENTIONS_SHOWN], key=lambda place: (order[place[0]], place[1]))
+        # Mentions in the lecture that explains the term follow the explanation.
+        ranked = sorted((s != places[0][0], order[s], t, s) for s, t in _spread(places[1:])[:MENTIONS_SHOWN])
+        shown = [(slug, time) for _, _, time, slug in ranked]
         term.mentions = [
             (links[slug], [time for _, time in group]) for slug, group in groupby(shown, lambda p: p[0])
         ]

@@ -1,5 +1,5 @@
+import re
 import shutil
-from urllib.parse import urlsplit
 
 import pytest
 
@@ -70,7 +70,7 @@ def page(tab):
         faults.append(f"request to {route.request.url}")
         route.abort()
 
-    tab.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1", "localhost"), refuse)
+    tab.route(re.compile(r"^https?://(?!127\.0\.0\.1:|localhost:)"), refuse)
     tab.set_viewport_size({"width": 1440, "height": 900})
     tab.emulate_media(media="screen", color_scheme="light")
     tab.faults = faults

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.site.courses import ENTRIES, lecture
+from sitegen.model import Media
+from tests.site.courses import ENTRIES, NOTES, lecture, spoken
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
@@ -13,7 +14,7 @@ PAGES = {
     "index.html": ".card",
     "terms/index.html": ".term",
     "search/index.html?q=zebra": ".hit",
-    "lectures/heaps/index.html?t=50&q=zebra": "mark",
+    "lectures/heaps/index.html?t=2&q=zebra": "mark",
     "lectures/heaps/read.html": "figure",
     "lectures/heaps/embed.html": ".segments span",
     "lectures/reading/index.html": "[data-start]",
@@ -34,6 +35,18 @@ def violations(page):
     )
 
 
+@pytest.fixture(scope="module")
+def sites(publish):
+    """Short transcripts, since axe takes as long over each sentence as over a control."""
+    said = spoken(["A zebra comes first.", *["More is said."] * 5, "The zebra comes back."], step=16.0)
+    lectures = [
+        lecture(sentences=said, notes=NOTES, speaker="The lecturer", date="2026-01-12", section=("Week 1",)),
+        lecture("audio", sentences=said, media=Media("audio.m4a", False)),
+        lecture("reading", sentences=said, media=None, slides=(), poster=""),
+    ]
+    return {theme: publish(lectures, ENTRIES, theme=theme) for theme in ("textbook", "studio")}
+
+
 @pytest.mark.parametrize("view", VIEWS)
 @pytest.mark.parametrize("theme", ["textbook", "studio"])
 def test_no_page_has_a_violation_or_scrolls_sideways(page, sites, theme, view):
@@ -52,7 +65,7 @@ def test_no_page_has_a_violation_or_scrolls_sideways(page, sites, theme, view):
 @pytest.mark.parametrize(("colour", "scheme"), [("#ffee00", "light"), ("#001", "dark")])
 def test_open_controls_and_any_colour_keep_their_contrast(page, publish, colour, scheme):
     page.emulate_media(color_scheme=scheme)
-    site = publish([lecture()], ENTRIES, colour=colour, theme="studio")
+    site = publish([lecture(sentences=spoken(["Something is said."] * 8))], colour=colour, theme="studio")
     page.goto(f"{site.as_uri()}/lectures/heaps/index.html")
     page.get_by_label("25%").check()
     page.click("[data-action=captions]")
@@ -62,8 +75,8 @@ def test_open_controls_and_any_colour_keep_their_contrast(page, publish, colour,
     assert violations(page) == []
 
 
-def test_axe_does_notice_a_fault(page, address):
-    page.goto(f"{address}terms/index.html")
+def test_axe_does_notice_a_fault(page, sites):
+    page.goto(f"{sites['textbook'].as_uri()}/terms/index.html")
     page.add_style_tag(content="h1 { color: #ddd }")
     assert violations(page) == ["color-contrast: h1"]
 
@@ -82,7 +95,7 @@ def test_tab_reaches_every_control_and_shows_where_it_is(page, sites, theme):
         });
         return stops.length;
     }""")
-    assert count > 40
+    assert count > 30
     for _ in range(count + 5):
         page.keyboard.press("Tab")
     assert page.evaluate("[...unreached].map((element) => element.outerHTML)") == []

@@ -52,7 +52,7 @@ def test_the_index_leads_to_explanations_mentions_and_related_terms(page, addres
     page.goto(f"{address}terms/index.html")
     expect(page.locator("dt")).to_have_text(["binary heap", "PQ", "priority queue", "zebra"])
     expect(page.locator("#term-binary-heap dd")).to_have_text(
-        ["Heaps 0:20", "Heaps 1:40", "Audio 0:20", "See also priority queue"]
+        ["Heaps 0:20", "1:40", "Audio 0:20", "See also priority queue"]
     )
     expect(page.get_by_text("4 more")).to_have_attribute("href", "../search/index.html?q=zebra")
     page.get_by_label("Find a term").fill("PQ")
