@@ -20,6 +20,7 @@
   };
   // Written text has no neighbours to vouch for it, so a match counts as this much nearby speech.
   const WRITTEN = { slide: 1.5, notes: 1, chapter: 6, title: 6 };
+  const HEADING = 2; // A title that holds the whole query is what the student came for.
   const PAIR_REACH = 3;
   const CANDIDATES_A_HIT = 20;
 
@@ -96,7 +97,8 @@
     for (let at = 0; at < scores.length; at++) {
       if (!scores[at] || !counts.some((term) => term[at]) || !required.every((term) => term[at])) continue;
       scores[at] -= TUNED.lectureSize * Math.log(index.lectures[index.lectureOf[at]].spoken + 10);
-      if (counts.every((term) => term[at])) scores[at] += TUNED.complete;
+      const titles = index.kinds[at] === "chapter" || index.kinds[at] === "title";
+      if (counts.every((term) => term[at])) scores[at] += titles ? HEADING : TUNED.complete;
       if (adjacent.every((pairs) => pairs[at])) scores[at] += TUNED.verbatim;
       candidates.push(at);
     }

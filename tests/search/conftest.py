@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from sitegen.model import Chapter
 from sitegen.text.captions import parse_captions
 from sitegen.text.sentences import sentences_from_cues
 from tests.site.courses import lecture, site_files, spoken, write
@@ -39,7 +40,9 @@ def search_site(tmp_path_factory):
     sentences = spoken([SAID.get(n, "Some remarks pass the time.") for n in range(400)])
     lectures = [
         lecture("heaps", title="Tournaments", notes="# Reading\n\nSee the **appendix** on amortisation."),
-        lecture("talk", sentences=sentences, duration=800.0, slides=(), chapters=()),
+        lecture(
+            "talk", sentences=sentences, duration=800.0, slides=(), chapters=(Chapter(600, 800, "Surprise"),)
+        ),
         *map(translated, ("de", "es", "hi", "ja")),
     ]
     return write(site_files(folder / "course", lectures), folder / "site")

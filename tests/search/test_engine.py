@@ -106,6 +106,10 @@ def test_a_discussion_outranks_a_passing_mention(tab):
     assert starts[-1] == 490
 
 
+def test_a_chapter_of_that_name_outranks_the_discussion(tab):
+    assert [hit["kind"] for hit in hits(tab, "surprise", 2)] == ["chapter", "speech"]
+
+
 def test_a_moment_has_its_chapter_and_slide(tab):
     hit = hits(tab, "zebra stops")[0]
     assert (hit["start"], hit["chapter"]) == (50, "Sift down")

@@ -5,12 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from sitegen.model import Files, Lecture
+from sitegen.model import Files, Lecture, Sentence, Slide
 from sitegen.site.addresses import picture_path
 from sitegen.site.search.packing import name_by_content, pack, pack_number, script
 from sitegen.site.search.passages import passages_by_kind
 
 _SHARD_LETTERS = 24_000
+
+
+@dataclass(frozen=True, slots=True)
+class WordForms:
+    """Words that a student may type although the lecture does not use them: an entry a line."""
+
+    related: str
+    everyday: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,13 +32,22 @@ class Part:
     passage_counts: tuple[int, ...]  # Of each kind.
     passage_sizes: str
     postings: dict[str, tuple[int, int, str]]  # First position, last position, packed steps between.
-    other_forms: str  # An entry a line.
-    everyday_words: str
+    forms: WordForms
     text: bytes
 
 
-def index_lecture(lecture: Lecture) -> Part:
+def word_forms(sentences: Sequence[Sentence], slides: Sequence[Slide], language: str) -> WordForms:
+    """The slow step, as it loads a word list. It stands apart so that editing a title need not repeat it."""
     from sitegen.site.search.vocabulary import entries, everyday_words, other_forms
+
+    texts = [sentence.text for sentence in sentences] + [slide.text for slide in slides]
+    used = {entry for text in texts for found in entries(text, language) for entry in found}
+    related = {form for entry in used for form in other_forms(entry.partition(" ")[0], language)}
+    return WordForms("\n".join(sorted(related - used)), everyday_words(language))
+
+
+def index_lecture(lecture: Lecture, forms: WordForms | None = None) -> Part:
+    from sitegen.site.search.vocabulary import entries
 
     kinds = passages_by_kind(lecture)
     passages = [passage for kind in kinds for passage in kind]
@@ -43,8 +60,6 @@ def index_lecture(lecture: Lecture) -> Part:
                     positions[entry].append(position)
                 position += 1
         edges.append(position)
-    families = {entry.partition(" ")[0] for entry in positions}
-    forms = {form for family in families for form in other_forms(family, lecture.language)}
     shown = {
         "passages": passages,
         "chapters": [(round(chapter.start, 2), chapter.title) for chapter in lecture.chapters],
@@ -60,8 +75,7 @@ def index_lecture(lecture: Lecture) -> Part:
         passage_counts=tuple(map(len, kinds)),
         passage_sizes=_steps(edges),
         postings={entry: (at[0], at[-1], _steps(at)) for entry, at in positions.items()},
-        other_forms="\n".join(sorted(forms - positions.keys())),
-        everyday_words=everyday_words(lecture.language),
+        forms=forms or word_forms(lecture.sentences, lecture.slides, lecture.language),
         text=script(shown),
     )
 
@@ -75,7 +89,7 @@ def search_files(parts: Sequence[Part]) -> Files:
         return name
 
     postings = _join_postings(parts)
-    lists = {lines for part in parts for lines in (part.other_forms, part.everyday_words)}
+    lists = {lines for part in parts for lines in (part.forms.related, part.forms.everyday)}
     forms = {form for lines in lists for form in lines.splitlines()}
     entries = sorted(postings.keys() | forms)
     shards = _shards(entries, postings)
