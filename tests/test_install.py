@@ -45,6 +45,6 @@ def test_an_installed_copy_builds_a_course(repository, tmp_path, origin):
     call(tmp_path / "venv/bin/sitegen", "init", course, cwd=tmp_path)
     (course / "sitegen.toml").write_text(TINY)
     call(tmp_path / "venv/bin/sitegen", "build", course, cwd=tmp_path)
-    assert "priority queue" in transcript(course, "a").lower()
+    assert "most urgent item" in transcript(course, "a").lower()
     assert lecture_json(course, "a")["slides"][0]["title"] == "Priority queues"
     shutil.rmtree(tmp_path / "venv")

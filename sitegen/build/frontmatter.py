@@ -178,7 +178,7 @@ def parse_notes(text: str, name: str) -> Notes:
                 values[key] = _READERS[key](value)
         except ValueError as error:
             raise UsageError(f"{name}, line {number}: {key}: {str(error).rstrip('.')}.") from None
-    notes = Notes(body="\n".join(line for _, line in lines).strip("\n"), **values)
+    notes = Notes(body="\n".join(line for _, line in lines).lstrip("\n").rstrip(), **values)
     if notes.url and notes.trims:
         raise UsageError(
             f"{name}: a video hosted at `url` cannot be trimmed from here. "

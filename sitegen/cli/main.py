@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work late, so that `--help` is instant."""
 
+import io
 import os
 import signal
 import sys
@@ -176,6 +177,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A log's encoding may lack a name's letters.
     os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"), TOKENIZERS_PARALLELISM="false")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 
@@ -8,7 +9,7 @@ from sitegen.build.settings import load_settings
 from sitegen.cli.main import CHAPTER_FORMATS
 from sitegen.config import Settings
 from sitegen.export.formats import FORMATS
-from tests.courses import HEAPS, captions, clip, contents, lecture_json, script, slugs, transcript
+from tests.courses import HEAPS, captions, clip, contents, lecture_json, script, slugs, spawn, transcript
 from tests.recordings import ffmpeg
 
 
@@ -109,7 +110,7 @@ def test_picture_and_sound_from_different_files(sitegen, course):
     )
     sitegen("build", course)
     assert lecture_json(course, "c")["slides"][0]["title"] == "Priority queues"
-    assert "priority queue" in transcript(course, "c").lower()
+    assert "most urgent item" in transcript(course, "c").lower()
 
 
 def test_doubtful_side_files_are_reported_and_the_lecture_builds(sitegen, course):
@@ -149,6 +150,14 @@ def test_deploy_lists_asks_and_refuses_after_a_failure(sitegen, course, tmp_path
     (course / "b.vtt").unlink()
     assert "nothing was published" in sitegen("deploy", course, "--yes", status=1).err
     assert published() == first
+
+
+def test_a_log_in_a_narrow_encoding_takes_any_name(course):
+    (course / "b.vtt").rename(course / "講義.vtt")
+    (course / "b.md").rename(course / "講義.md")
+    result = spawn("build", course, "--dry-run", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert (result.returncode, result.stderr) == (0, "")
+    assert r"\u8b1b\u7fa9.vtt" in result.stdout
 
 
 @pytest.mark.parametrize("name", ["<script>alert(1)<", "{{ 7 * 7 }} [bold]"])

@@ -1,0 +1,55 @@
+"""Running a command, and measuring its time and the memory of all its processes."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+WORK = Path(__file__).parent / "work"
+SITEGEN = [str(Path(sys.executable).with_name("sitegen"))]
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def measure(*command: object) -> Measured:
+    peak = 0
+    with tempfile.TemporaryFile("w+") as output:
+        started = time.perf_counter()
+        process = psutil.Popen(list(map(str, command)), stdout=output)
+        while True:
+            with suppress(psutil.Error):
+                peak = max(
+                    peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True)))
+                )
+            with suppress(psutil.TimeoutExpired):
+                status = process.wait(0.1)
+                break
+        seconds = time.perf_counter() - started
+        if status:
+            raise subprocess.CalledProcessError(status, process.args)
+        output.seek(0)
+        return Measured(seconds, peak / 1e6, output.read())
+
+
+def new_course(name: str, files: dict[str, Path | str]) -> Path:
+    """A course with no cache, of links to these files and of these texts."""
+    course = WORK / "courses" / name
+    shutil.rmtree(course, ignore_errors=True)
+    course.mkdir(parents=True)
+    for target, content in files.items():
+        if isinstance(content, Path):
+            (course / target).symlink_to(content.resolve())
+        else:
+            (course / target).write_text(content)
+    return course
