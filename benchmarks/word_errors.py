@@ -68,3 +68,11 @@ def score(reference: str, transcript: str, terms: Collection[str] = ()) -> Score
     terms_said = sum(word in terms for word in said)
     terms_written = sum(word in terms for word in written)
     return Score(len(said), errors, terms_said, terms_written, found, errors - (terms_said - found))
+
+
+def second_half(reference: str, transcript: str) -> tuple[str, str]:
+    """Both texts from the first place past the reference's middle where they agree."""
+    said, written = normalise(reference), normalise(transcript)
+    chunks = jiwer.process_words(" ".join(said), " ".join(written)).alignments[0]
+    cut = next(chunk for chunk in chunks if chunk.type == "equal" and chunk.ref_start_idx >= len(said) / 2)
+    return " ".join(said[cut.ref_start_idx :]), " ".join(written[cut.hyp_start_idx :])

@@ -7,15 +7,16 @@ from sitegen.config import SpeechSettings
 from sitegen.media.audio import samples
 from sitegen.model import Recording, Runner, Slide, Sound
 from sitegen.speech.models import identity, model_name
-from sitegen.speech.prompts import prompt
+from sitegen.speech.prompts import prompt, prompt_phrases
 from sitegen.speech.recognition import Hypothesis, Recognition
-from sitegen.speech.terms import gather_terms
-from sitegen.speech.windows import speech_windows
+from sitegen.speech.windows import LONGEST, speech_windows
 
 __all__ = ["Recognition", "recognise"]
 
 REVISION = 1
 BATCH = 4  # Windows decoded and saved together: two minutes of speech at most.
+# Whisper spells these scripts out nearly byte by byte, and a full window would pass its limit of 224 tokens.
+MANY_TOKENS = frozenset("am as bn bo gu hi hy ka km kn lo ml mr my ne pa sa si ta te th".split())  # noqa: SIM905
 
 
 def recognise(
@@ -28,7 +29,7 @@ def recognise(
 ) -> Recognition:
     name = model_name(settings, language)
     source = (REVISION, recording.digest, sound, identity(name), language)
-    windows = speech_windows(samples(recording, sound))
+    windows = speech_windows(samples(recording, sound), LONGEST // 2 if language in MANY_TOKENS else LONGEST)
 
     def with_vosk() -> Iterator[tuple[Hypothesis, ...]]:
         from sitegen.speech import vosk
@@ -45,13 +46,14 @@ def recognise(
         def batches() -> Iterator[Batch]:
             while group := tuple(islice(windows, BATCH)):
                 prepare(name, settings.device, runner.progress)
-                yield Batch(model, language, group, tuple(prompt(terms, window.span) for window in group))
+                prompts = tuple(prompt(phrases, window.span, language) for window in group)
+                yield Batch(model, language, group, prompts)
 
         def key(batch: Batch) -> object:
             return source, batch.prompts, [window.timeline for window in batch.windows]
 
         model = Choice(name, settings.device, runner.jobs)
-        terms = gather_terms((), "", slides, (), language)
+        phrases = prompt_phrases(slides, language)
         for heard in runner.map(transcribe, batches(), key):
             yield from ((hypothesis,) for hypothesis in heard)
 

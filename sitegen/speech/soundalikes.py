@@ -1,22 +1,26 @@
 """Finding the places in a transcript where a term may have been misheard."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
 from sitegen.model import Word
-from sitegen.speech.spelling import letters, runs
+from sitegen.speech.recognition import Recognition
+from sitegen.speech.spelling import is_unmistakable, joined, letters, runs
 from sitegen.speech.terms import Term
-from sitegen.text.words import stem
+from sitegen.text.words import is_stop_word, stem, tokens, zipf
 
-SURE = 0.9  # A recogniser this sure of its words leaves a rival too little probability to matter.
-ALIKE = 0.7  # How alike a term of full weight must sound; lighter ones must come closer.
-MOST_RIVALS = 2
+SURE = 0.85  # A recogniser this sure of its words leaves a rival too little probability to matter.
+LEAST_ALIKE = 0.6
+FAMILIAR = 2.8  # A Zipf frequency. Whisper can write such a word unaided, and would have if it had heard it.
+MOST_RIVALS = 3
 
 # Spellings of one sound, and sounds that recognisers confuse, in languages written in Latin letters.
 _SAME_SOUND = [
@@ -39,20 +43,31 @@ _SAME_SOUND = [
 
 
 @dataclass(frozen=True, slots=True)
-class Site:
-    """Words `first` up to `last`, and the terms that sound like them."""
+class Rival:
+    """A term in place of the words from `first` up to `last`."""
 
-    first: int
-    last: int
-    terms: tuple[Term, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class _Match:
     first: int
     last: int
     term: Term
-    likeness: float
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """Rivals that overlap, so that at most one is right."""
+
+    rivals: tuple[Rival, ...]
+
+    @property
+    def first(self) -> int:
+        return min(rival.first for rival in self.rivals)
+
+    @property
+    def last(self) -> int:
+        return max(rival.last for rival in self.rivals)
+
+
+def is_familiar(term: Term, language: str) -> bool:
+    return zipf(term.text, language) >= FAMILIAR and len(tokens(term.text, language)) == 1
 
 
 @lru_cache(maxsize=50_000)
@@ -74,41 +89,78 @@ def likeness(heard: Sequence[str], terms: Sequence[str]) -> np.ndarray:
     return np.asarray((spelling + sound) / 2)
 
 
-def find_sites(words: Sequence[Word], terms: Sequence[Term], language: str) -> list[Site]:
-    """The places in one passage. A term affects only the places that sound like it."""
-    matches = sorted(
-        _matches(words, terms, language), key=lambda match: (-match.likeness, match.last - match.first)
-    )
-    chosen: list[_Match] = []
-    for match in matches:
-        rivals = [other for other in chosen if other.first < match.last and match.first < other.last]
-        if len(rivals) < MOST_RIVALS and all(other.term != match.term for other in rivals):
-            chosen.append(match)
-    spans = sorted({(match.first, match.last) for match in chosen})
-    return [Site(*span, tuple(m.term for m in chosen if (m.first, m.last) == span)) for span in spans]
-
-
-def _matches(words: Sequence[Word], terms: Sequence[Term], language: str) -> Iterator[_Match]:
-    if not terms or not (spans := list(runs(words, language))):
+def find_sites(recognition: Recognition, terms: Sequence[Term]) -> Iterator[Site]:
+    """Places among the recognition's words, in order. A term affects only those that sound like it."""
+    words, language = recognition.words, recognition.language
+    if not terms:
         return
-    heard = ["".join(word.text for word in words[first:last]) for first, last in spans]
-    alike = likeness(heard, [term.text for term in terms])
+    spans = _doubtful_runs(words, terms, language)
+    matches: list[tuple[float, Rival]] = []
+    while some := list(islice(spans, 2000)):
+        heard = [joined(words[first:last]) for first, last in some]
+        alike = likeness(heard, [term.text for term in terms])
+        for row, column in zip(*np.nonzero(alike >= LEAST_ALIKE), strict=True):
+            first, last = some[row]
+            if alike[row, column] >= _likeness_needed(words[first:last], terms[column], language):
+                matches.append((float(alike[row, column]), Rival(first, last, terms[column])))
+    yield from _grouped(matches, words, language)
+
+
+def _doubtful_runs(words: Sequence[Word], terms: Sequence[Term], language: str) -> Iterator[tuple[int, int]]:
     known = {letters(term.text) for term in terms}
-    is_term = [letters(word.text) in known for word in words]
-    for row, column in zip(*np.nonzero(alike >= ALIKE), strict=True):
-        (first, last), term = spans[row], terms[column]
+    for first, last in runs(words, language):
         run = words[first:last]
-        same_letters = letters(heard[row]) == letters(term.text)
-        if same_letters and len(run) <= len(re.split(r"[\s-]", term.text)):
-            yield _Match(first, last, term, 2.0)  # Already right: keeps the term from its neighbours.
+        if all(is_stop_word(letters(word.text), language) for word in run):
             continue
-        if not same_letters:
-            if np.prod([word.confidence for word in run]) > SURE or (
-                any(is_term[first:last]) and " " not in term.text
-            ):
-                continue
-            if stem(letters(heard[row]), language) == stem(letters(term.text), language):
-                continue
-        weight = term.weight_at((run[0].start, run[-1].end))
-        if alike[row, column] >= ALIKE + 0.3 * (1 - weight):
-            yield _Match(first, last, term, float(alike[row, column]))
+        if letters(joined(run)) in known:
+            if len(run) > 1:  # "to rains": the term's letters, but perhaps not the term.
+                yield first, last
+        elif math.prod(word.confidence for word in run) < SURE:
+            yield first, last
+
+
+def _likeness_needed(run: Sequence[Word], term: Term, language: str) -> float:
+    """Listening again is slow, so it is kept for terms that have a chance."""
+    wanted, parts = letters(term.text), [letters(word.text) for word in run]
+    if "".join(parts) == wanted:
+        already_written = len(run) <= len(tokens(term.text, language)) or is_unmistakable(
+            parts, term, language
+        )
+        return math.inf if already_written else 0.0
+    if stem(wanted, language) in (stem(part, language) for part in parts):
+        return math.inf
+    weight = term.weight_at((run[0].start, run[-1].end))
+    return (
+        0.48
+        + 0.25 * math.prod(word.confidence for word in run)
+        + 0.35 * max(1 - weight, 0.25)
+        + 0.5 / max(len(wanted), 1)  # Short words are alike by chance.
+        + 0.15 * is_familiar(term, language)
+    )
+
+
+def _grouped(matches: list[tuple[float, Rival]], words: Sequence[Word], language: str) -> Iterator[Site]:
+    groups: list[list[Rival]] = []
+    owners: dict[int, list[Rival]] = {}
+    for _, rival in sorted(matches, key=lambda match: (-match[0], match[1].last - match[1].first)):
+        touched = [owners[place] for place in range(rival.first, rival.last) if place in owners]
+        group = touched[0] if touched else []
+        if any(other is not group for other in touched) or len(group) >= MOST_RIVALS:
+            continue
+        if any(other.term == rival.term for other in group):
+            continue
+        if not group:
+            groups.append(group)
+        group += _with_shorter(rival, words, language)
+        owners.update(dict.fromkeys(range(rival.first, rival.last), group))
+    yield from sorted((Site(tuple(group)) for group in groups), key=lambda site: site.first)
+
+
+def _with_shorter(rival: Rival, words: Sequence[Word], language: str) -> Iterator[Rival]:
+    """A small word at the edge may have been said as well: "in a logo" is "in NetLogo"."""
+    yield rival
+    if rival.last - rival.first > 1:
+        if is_stop_word(letters(words[rival.first].text), language):
+            yield replace(rival, first=rival.first + 1)
+        if is_stop_word(letters(words[rival.last - 1].text), language):
+            yield replace(rival, last=rival.last - 1)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import regex
 
@@ -13,8 +14,16 @@ EVERYDAY = 3.0  # A word above this Zipf frequency may be meant in its plain sen
 LONGEST_PAUSE = 0.6  # Inside one term.
 UNSPACED = frozenset({"ja", "zh", "th", "lo", "my"})
 _EDGES = regex.compile(r"(?s)([^\p{L}\p{N}]*)(.*?)((?:['’]s)?[^\p{L}\p{M}\p{N}+#]*)")
+_BRITISH = re.compile(
+    r"(?<=\w{3}[iy])s(?=(e|es|ed|ers?|ing|ations?)$)|(?<=\w\wo)u(?=r(s|ed|ing|al|hoods?)?$)"
+)
 
 
+def joined(words: Sequence[Word]) -> str:
+    return "".join(word.text for word in words)
+
+
+@lru_cache(maxsize=50_000)
 def letters(text: str) -> str:
     """What is left of words when case, spaces and punctuation are gone, and symbols are spoken."""
     spoken = fold(_parts(text)[1]).replace("+", "plus").replace("#", "sharp")
@@ -34,7 +43,7 @@ def runs(words: Sequence[Word], language: str) -> Iterator[tuple[int, int]]:
 
 def as_term(run: Sequence[Word], term: Term, opens_sentence: bool) -> Word:
     """One word in place of `run`, with its punctuation."""
-    before, heard, after = _parts("".join(word.text for word in run))
+    before, heard, after = _parts(joined(run))
     text = term.text
     if not term.keeps_case:
         text = text.capitalize() if heard[:1].isupper() else text.lower()
@@ -50,10 +59,13 @@ def opens_sentence(words: Sequence[Word], place: int) -> bool:
 def respell(words: Sequence[Word], terms: Sequence[Term], language: str) -> list[Word]:
     """Change only case, spacing and symbols: "net logo" to NetLogo, "C plus plus" to C++."""
     written = {letters(term.text): term for term in terms if term.keeps_case}
+    if language == "en":  # Whisper spells as Americans do.
+        british = {_BRITISH.sub(_american, letters(term.text)): term for term in terms}
+        written = {key: term for key, term in british.items() if key != letters(term.text)} | written
     found = {}
     for first, last in runs(words, language):
         parts = [letters(word.text) for word in words[first:last]]
-        if (term := written.get("".join(parts))) and _is_unmistakable(parts, term, language):
+        if (term := written.get("".join(parts))) and is_unmistakable(parts, term, language):
             found[first] = last, term
     respelt, place = [], 0
     while place < len(words):
@@ -65,8 +77,12 @@ def respell(words: Sequence[Word], terms: Sequence[Term], language: str) -> list
     return respelt
 
 
-def _is_unmistakable(parts: list[str], term: Term, language: str) -> bool:
-    if re.search("[+#]", term.text):
+def _american(british: re.Match[str]) -> str:
+    return "z" if british[0] == "s" else ""
+
+
+def is_unmistakable(parts: list[str], term: Term, language: str) -> bool:
+    if re.search("[+#]", term.text) or "".join(parts) != letters(term.text):
         return True
     if len(parts) > 1:  # "linked in" is not LinkedIn.
         joined = len(parts) > len(term.text.split())

@@ -10,10 +10,12 @@ from sitegen.model import Slide, Span
 from sitegen.text.words import fold, is_stop_word, token_spans, tokens, zipf
 
 COMMON, RARE = 4.2, 3.2  # Zipf frequencies at which a word counts for nothing, and in full.
+ATTESTED = 2.0  # Under this, the frequency lists hold misprints too.
 NEARNESS_SECONDS = 60.0
 FAR_WEIGHT = 0.6  # What is left of a slide term's weight long after its slide.
-NOTES_WEIGHT, OTHER_LECTURE_WEIGHT = 0.8, 0.5
+NOTES_WEIGHT, OTHER_LECTURE_WEIGHT = 0.8, 0.3
 READABLE, CLEARLY_READ = 0.6, 0.85  # OCR confidences that a known and an unknown word need.
+SMALL_PRINT = 0.015  # Of a slide's height. In smaller type, an unknown word is usually a piece of one.
 
 _ADDRESS = re.compile(r"\S*(?://|www\.|@|\w\.(?:com|org|net|edu|io|html?|pdf|png|jpe?g)\b)\S*")
 _NOT_PROSE = re.compile(r"```.*?```|\$\$.*?\$\$|\]\([^)]*\)|<[^>\n]*>|\\[A-Za-z]+", re.DOTALL)
@@ -60,6 +62,10 @@ def slide_terms(slides: Sequence[Slide], language: str) -> tuple[str, ...]:
     return tuple(sorted(term.text for term in _read(slides, language) if zipf(term.text, language) < RARE))
 
 
+def prose_lines(slide: Slide) -> list[str]:
+    return _ADDRESS.sub(" ", slide.text).splitlines()
+
+
 def is_distinctive(text: str) -> bool:
     """Whether a word is written in a way of its own, as NetLogo, C++ and max_pool are."""
     return bool(re.search(r"[+#_]", text)) or (text[1:] != text[1:].lower() and not text.isupper())
@@ -103,7 +109,7 @@ def _read(slides: Sequence[Slide], language: str) -> list[Term]:
 
 def _sightings(slide: Slide, language: str) -> Iterator[_Sighting]:
     read = {fold(token): word for word in slide.words for token in tokens(word.text, language)}
-    for line in _ADDRESS.sub(" ", slide.text).splitlines():
+    for line in prose_lines(slide):
         spans = token_spans(line, language)
         heading = not any(line[start].islower() for start, end in spans if end - start > 3)
         for place, (start, end) in enumerate(spans):
@@ -114,6 +120,10 @@ def _sightings(slide: Slide, language: str) -> Iterator[_Sighting]:
                 text[0].isupper() and not is_distinctive(text) and (heading or (opens and not text.isupper()))
             )
             saliency, confidence = (word.saliency, word.confidence) if word else (0.5, 1.0)
+            if word and word.height < SMALL_PRINT and zipf(text, language) < RARE:
+                confidence = (
+                    min(confidence, READABLE) if zipf(text, language) >= ATTESTED and len(text) > 3 else 0.0
+                )
             yield _Sighting(text, (slide.start, slide.end), saliency, confidence, forced)
 
 
@@ -128,9 +138,10 @@ def _is_noise(key: str, text: str, seen: dict[str, list[_Sighting]], language: s
         unspeakable = not text.isupper() and not re.search("[aeiouy]", key)
         if len(text) < 3 or unspeakable or re.search(r"(.)\1\1|[a-z]\d+[a-z]", key):
             return True
-    if zipf(text, language):
+    if zipf(text, language) >= ATTESTED:
         return False
     # An unknown word one letter from a better attested one is a misreading of it.
     near = extract(key, seen.keys(), scorer=Levenshtein.distance, score_cutoff=1, limit=None)
     misread = any(len(seen[other]) > len(seen[key]) and key != f"{other}s" for other, _, _ in near)
-    return misread or confidence < CLEARLY_READ
+    stray_letter = confidence < 1 and max(zipf(key[1:], language), zipf(key[:-1], language)) > COMMON
+    return misread or stray_letter or confidence < CLEARLY_READ

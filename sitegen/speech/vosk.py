@@ -85,13 +85,14 @@ def _load(folder: Path) -> Any:
 
 
 def model_folder(name: str, language: str, progress: Progress = lambda _: None) -> Path:
-    """A model by folder or name; with no name, the language's small one. Vosk's own download is not atomic."""
+    """A model by folder or name; with no name, the language's small one."""
     if Path(name).is_absolute():
         return Path(name)
     for place in filter(None, vosk.MODEL_DIRS):
         if name and (Path(place) / name).is_dir():
             return Path(place) / name
 
+    # Vosk's own download prints, exits on errors and leaves half a model when interrupted.
     def download(target: Path) -> None:
         archive = target / "model.zip"
         try:

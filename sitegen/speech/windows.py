@@ -14,7 +14,7 @@ FRAME_SECONDS = FRAME / RATE
 SURELY_VOICE, MAYBE_VOICE = 0.5, 0.25
 MARGIN = 5  # Frames kept on each side of speech, so pauses shrink to twice this.
 LONGEST = 925  # Frames in a window: 29.6 s.
-SHORTEST = 690  # A window ends at its longest pause after this many frames.
+LATE = 0.746  # A window ends at its longest pause after this share of its greatest length.
 LONG_SILENCE = 625  # Frames (20 s) of silence that always end a window.
 SHORTEST_SPEECH = 4
 
@@ -78,14 +78,14 @@ def voice_probabilities(blocks: Iterable[Samples]) -> Iterator[tuple[Samples, ND
         yield frames, voice.ravel()
 
 
-def speech_windows(blocks: Iterable[Samples]) -> Iterator[Window]:
+def speech_windows(blocks: Iterable[Samples], longest: int = LONGEST) -> Iterator[Window]:
     waiting: list[_Frame] = []
     for frame in _speech_frames(blocks):
         if waiting and frame.number - waiting[-1].number > LONG_SILENCE:
             yield from _window(waiting)
             waiting = []
         waiting.append(frame)
-        if len(waiting) > LONGEST:
+        if len(waiting) > longest:
             cut = _best_cut(waiting)
             yield from _window(waiting[:cut])
             waiting = waiting[cut:]
@@ -113,7 +113,8 @@ def _best_cut(frames: list[_Frame]) -> int:
     """The middle of the longest late pause, which is usually a sentence's end; failing that, a dip."""
     pause = _pauses(np.array([frame.voice for frame in frames], np.float32))
     pause[1:] += np.diff([frame.number for frame in frames]) - 1
-    return SHORTEST + int(np.argmax(pause[SHORTEST:LONGEST]))
+    late = int(LATE * len(frames))
+    return late + int(np.argmax(pause[late:-1]))
 
 
 def _pauses(voice: NDArray[np.float32]) -> NDArray[np.float64]:

@@ -13,7 +13,7 @@ from sitegen.speech.whisper.checkpoint import Checkpoint, quantise
 def convert(checkpoint: Checkpoint, target: Path, with_encoder: bool = True) -> None:
     """Write a model that CTranslate2 and faster-whisper load.
 
-    Without `with_encoder` the encoder is cut to one layer, which saves memory where another one does the work.
+    Without `with_encoder` the encoder is cut to one layer, to save memory where another does the work.
     """
     config = checkpoint.config
     spec = WhisperSpec(

@@ -12,7 +12,7 @@ from sitegen.speech.recognition import Hypothesis
 from sitegen.speech.whisper.model import Choice, Decoded, Encoded, Whisper, load
 from sitegen.speech.windows import Window
 
-PROMPT_TOKENS = 64
+PROMPT_TOKENS = 96
 LONGEST_WORD = 1.6  # Seconds of speech. A word or a gap that holds more hides skipped speech.
 TOLERATED = 0.5  # Seconds of fault that are not worth another try.
 SHORTEST_RETRY = 8.0  # Seconds. A window under this is not halved again.

@@ -1,0 +1,47 @@
+"""Scoring rival readings of a few words against the sound."""
+
+import math
+from dataclasses import dataclass
+
+from sitegen.media.audio import excerpt
+from sitegen.model import Recording, Sound, Span
+from sitegen.speech.whisper.model import Choice, load
+from sitegen.speech.whisper.transcribe import start_sequence
+
+PADDING = 2  # Seconds of silence after the excerpt, where the decoder can rest its attention.
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Which of `readings` was said between `before` and `after`?"""
+
+    span: Span
+    before: str
+    readings: tuple[str, ...]
+    after: str
+    prompt: str
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    recording: Recording
+    sound: Sound
+    model: Choice
+    language: str
+    question: Question
+
+
+def score(task: Task) -> list[float]:
+    """Each reading's log probability, with that of the words after it."""
+    question = task.question
+    model = load(task.model)
+    tokenizer = model.tokenizer(task.language)
+    audio = excerpt(task.recording, task.sound, question.span)
+    encoded = model.encode(audio, math.ceil(question.span[1] - question.span[0]) + PADDING)
+    start = start_sequence(tokenizer, tokenizer.encode(question.prompt))
+    before = tokenizer.encode(question.before)
+    scores = []
+    for reading in question.readings:
+        _, probabilities = model.align(encoded, start, before + tokenizer.encode(reading + question.after))
+        scores.append(sum(math.log(max(probability, 1e-12)) for probability in probabilities[len(before) :]))
+    return scores
