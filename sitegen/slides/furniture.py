@@ -33,8 +33,10 @@ def without_furniture(pages: Sequence[Sequence[Line]]) -> list[list[Line]]:
                 largest_on[key].add(number)
 
     def is_running(line: Line, key: tuple[int, str]) -> bool:
-        if len(largest_on[key]) >= max(6, 0.8 * len(pages)):
+        if len(largest_on[key]) >= max(10, 0.8 * len(pages)):
             return True  # A banner that outshines every heading.
+        if len(largest_on[key]) > len(shown_on[key]) / 2 and line.size >= 0.035:
+            return False  # A heading that several slides share, or share but for a number.
         at_edge = line.bottom < EDGE or line.top > 1 - EDGE or line.right < EDGE or line.left > 1 - EDGE
         count = len(shown_on[key])
         if at_edge and line.size < 0.04:

@@ -81,6 +81,7 @@ def _score(paragraph: list[Line], paragraphs: list[list[Line]], others: Sequence
         + (0.3 - first.top) * (0.3 if len(body) < 15 else 1.0)
         + 0.5 * min(1.0, (in_place - 1) / max(2.0, 0.25 * len(others))) * (in_place > 0)
         - 0.04 * max(0, words - 9)
+        - 0.5 * (words == 1 and len(text) <= 4 and text.isupper())  # A logo.
         - 0.35 * text[0].islower()
         - 0.35 * text.endswith((".", ","))
     )

@@ -1,7 +1,9 @@
 """From a picture to its lines of text."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
@@ -19,6 +21,8 @@ MARGIN = 10
 MOST_STRIPS = 400  # Tesseract takes no picture higher than 32767 pixels.
 LONGEST_STRIP = 8000
 SURE = 0.75
+
+_MISREAD_BULLET = re.compile(r"[eo@=¢©®*°«»•+.>~]{1,2}")
 
 
 def read_picture(
@@ -45,7 +49,7 @@ def read_picture(
         found[min(bisect_right(ends, word.middle), len(strips) - 1)].append(word)
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     lines = (
-        _line(strip, list(_believable(words, language or "en")), grey)
+        _line(strip, list(_believable(list(_tidied(words, language or "en")), language or "en")), grey)
         for strip, words in zip(strips, found, strict=True)
     )
     return tuple(filter(None, lines))
@@ -62,6 +66,20 @@ def _stack(strips: Sequence[Strip]) -> tuple[Picture, list[int]]:
     return column, ends
 
 
+def _tidied(words: Sequence[FoundWord], language: str) -> Iterator[FoundWord]:
+    for position, word in enumerate(words):
+        text = word.text
+        if position == 0 and len(words) > 1 and _MISREAD_BULLET.fullmatch(text) and zipf(text, language) < 6:
+            yield replace(word, text="•")
+            continue
+        if position == 0:
+            text = text.lstrip("|_")
+        if position == len(words) - 1:
+            text = text.rstrip("|_")
+        if text:
+            yield replace(word, text=text)
+
+
 def _believable(words: Sequence[FoundWord], language: str) -> Iterator[FoundWord]:
     """Leave out what Tesseract made of figures. A doubtful word needs the dictionary or good company."""
 
@@ -71,9 +89,11 @@ def _believable(words: Sequence[FoundWord], language: str) -> Iterator[FoundWord
 
     def stands_alone(word: FoundWord) -> bool:
         letters = sum(character.isalpha() for character in word.text)
+        if word.confidence >= 0.88:
+            return letters >= 2 or (letters > 0 and len(word.text) > 2)
         if word.confidence >= SURE:
-            return letters >= 3 or (letters > 0 and word.confidence >= 0.9)
-        return is_known(word, 4 if word.confidence >= 0.4 else 6)
+            return letters >= 3
+        return is_known(word, 5 if word.confidence >= 0.4 else 7)
 
     good = [stands_alone(word) for word in words]
     if not any(good):

@@ -138,9 +138,9 @@ class Sampler:
             return
         bursts = stretch.bursts
         if not cells.beyond_pointer(difference):
-            # Another slide can have come and gone only between two large bursts.
-            large = [burst for burst in bursts if burst.size > 0.08 * stretch.packets[0].size]
-            if len(large) > 1 or (large and self._has_inner_keyframes(stretch)):
+            # Another slide that came and went would have left large bursts.
+            shares = [burst.size / stretch.packets[0].size for burst in bursts]
+            if sum(share for share in shares if share > 0.08) > 0.16:
                 yield from self._step(stretch, first.time, stretch.end)
         elif self._explains(stretch, last, difference):
             yield Sample(bursts[0].start, last.time, last.picture, True)

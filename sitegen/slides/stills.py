@@ -10,10 +10,10 @@ from sitegen.media.frames import open_video
 from sitegen.model import Recording, Span
 from sitegen.slides import cells
 from sitegen.slides.cells import Grid
-from sitegen.slides.sample import Sample, Sampler
+from sitegen.slides.sample import LONGEST_TRANSITION, Sample, Sampler
 
 # What changes again within this time is motion: a fade, a video, a person, or paging past.
-REST_SECONDS = 1.5
+REST_SECONDS = 1.1
 PART_SECONDS = 300
 
 
@@ -76,7 +76,9 @@ def _with_motion(samples: Iterable[Sample], live: Grid) -> Iterator[tuple[Sample
                 yield waiting.popleft()
             for _, motion, _ in waiting:
                 motion |= step
-        began = max(changing_since or sample.time, sample.time - REST_SECONDS)
+        # After a fade, the slide began partway through it. Longer motion was the last slide's video.
+        faded = changing_since is not None and sample.time - changing_since <= LONGEST_TRANSITION
+        began = max(changing_since or 0.0, sample.time - 1) if faded else sample.time
         waiting.append((sample, cells.nothing(), began))
     yield from waiting
 

@@ -1,7 +1,9 @@
 """Finding the lines of text in a picture, and cutting each out as black on white."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from operator import add
+from statistics import median
 
 import cv2
 import numpy as np
@@ -13,6 +15,8 @@ from sitegen.media.frames import Picture
 FAINTEST_INK = 14
 MOST_MARKS = 3000
 LETTER_HEIGHT = 30  # Pixels in a cut-out: about what Tesseract's network takes.
+
+Edges = tuple[int, int, int, int]  # Left, top, right and bottom.
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +52,9 @@ def find_strips(picture: Picture) -> list[Strip]:
     for ink, light in ((cv2.subtract(darker, lighter), False), (cv2.subtract(lighter, darker), True)):
         marked = (ink > cv2.dilate(ink, reach) // 2) & (ink > FAINTEST_INK)
         marks = _marks(marked.view(np.uint8))
-        level = [strip for box in _rows(marks) if (strip := _cut_out(picture, *box, light=light))]
+        level = [
+            strip for box in _whole_lines(_rows(marks)) if (strip := _cut_out(picture, *box, light=light))
+        ]
         strips += [*level, *_upward(picture, marks, level, light)]
     return sorted(_without_shadows(strips), key=lambda strip: (strip.top, strip.left))
 
@@ -57,7 +63,7 @@ def _upward(picture: Picture, marks: Picture, level: list[Strip], light: bool) -
     left, top, wide, tall = marks.T
     free = np.ones(len(marks), bool)
     for strip in level:
-        if strip.right - strip.left > 2 * (strip.bottom - strip.top):
+        if strip.right - strip.left > 4 * (strip.bottom - strip.top):
             free &= (left < strip.left) | (left > strip.right) | (top < strip.top) | (top > strip.bottom)
     height = picture.shape[0]
     turned = np.stack([height - top - tall, left, tall, wide], axis=1)[free]
@@ -79,9 +85,12 @@ def _marks(marked: Picture) -> Picture:
     """The left, top, width and height of each mark that could be a letter or a word."""
     height = marked.shape[0]
     # Underlines and the sides of boxes would join the letters that touch them.
-    across = cv2.morphologyEx(marked, cv2.MORPH_OPEN, np.ones((1, height // 8 | 1), np.uint8))
-    down = cv2.morphologyEx(marked, cv2.MORPH_OPEN, np.ones((height // 5 | 1, 1), np.uint8))
-    boxes = cv2.connectedComponentsWithStats(marked - (across | down), connectivity=8)[2][1:]
+    letters = marked.copy()
+    for line, out, length in ((marked, letters, height // 8 | 1), (marked.T, letters.T, height // 5 | 1)):
+        full = np.flatnonzero(line.sum(axis=1, dtype=np.int16) >= length)
+        if len(full):
+            out[full] &= ~cv2.morphologyEx(line[full], cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
+    boxes = cv2.connectedComponentsWithStats(letters, connectivity=8)[2][1:]
     wide, tall, area = boxes[:, 2], boxes[:, 3], boxes[:, 4]
     possible = (
         (np.maximum(tall, wide) >= max(4, height // 180))
@@ -89,36 +98,69 @@ def _marks(marked: Picture) -> Picture:
         & (tall < height * 0.25)
         & (area > 0.16 * wide * tall)
     )
-    boxes = boxes[possible & (wide < 14 * tall)]
+    boxes = boxes[possible & (wide < 14 * tall) & (tall < 14 * wide)]
     return boxes[np.argsort(-boxes[:, 4], kind="stable")[:MOST_MARKS], :4].astype(np.int16)
 
 
-def _rows(marks: Picture, gap: float = 1.4, loose: bool = True) -> Iterator[tuple[int, int, int, int]]:
-    if not len(marks):
-        return
-    left, top, wide, tall = marks.T
-    right, bottom = left + wide, top + tall
-    shared = np.minimum.outer(bottom, bottom) - np.maximum.outer(top, top)
-    taller = np.maximum.outer(tall, tall)
-    first, second = np.nonzero(2 * shared >= taller if loose else 3 * shared >= 2 * taller)
-    apart = np.maximum(left[first], left[second]) - np.minimum(right[first], right[second])
-    near = apart < gap * taller[first, second]
-    links = coo_array((np.ones(near.sum()), (first[near], second[near])), shape=(len(marks),) * 2)
-    count, row_of = connected_components(links, directed=False)
-    for row in range(count):
-        own = row_of == row
-        box = int(left[own].min()), int(top[own].min()), int(right[own].max()), int(bottom[own].max())
-        usual = np.median(tall[own])
+def _rows(marks: Picture, gap: float = 1.4, loose: bool = True) -> Iterator[Edges]:
+    """The boxes of runs of marks, side by side and at most `gap` of their height apart."""
+    for row in _runs(marks, gap, 1 / 2 if loose else 2 / 3):
+        usual = median(row[:, 3].tolist())
+        box = _around(_without_odd_ends(row, usual))
         if loose and box[3] - box[1] > 2.2 * usual:
             # A bracket or a piece of a figure has tied several lines together.
-            yield from _rows(marks[own & (tall < 1.8 * usual)], gap, loose=False)
-        elif box[2] - box[0] >= 1.1 * (box[3] - box[1]):
+            yield from _rows(row[row[:, 3] < 1.8 * usual], gap, loose=False)
+        else:
             yield box
+
+
+def _without_odd_ends(row: Picture, usual: float) -> Picture:
+    """Without a first or last mark that sticks out further than a letter can: an edge, a bracket, an icon."""
+    if len(row) < 4:
+        return row
+    row = row[np.argsort(row[:, 0], kind="stable")]
+    _, top, _, bottom = _around(row[1:-1])
+    first, last = (max(top - y, y + tall - bottom) > 0.6 * usual for _, y, _, tall in row[[0, -1]].tolist())
+    return row[int(first) : len(row) - int(last)]
+
+
+def _whole_lines(rows: Iterable[Edges]) -> Iterator[Edges]:
+    """Join rows across a dash or a typewriter's wide space, which small letters alone do not bridge."""
+    boxes = np.array([(left, top, right - left, bottom - top) for left, top, right, bottom in rows], np.int16)
+    for run in _runs(boxes, 1.7, 0.55):
+        box = _around(run)
+        _, _, wide, tall = run[run[:, 2].argmax()].tolist()
+        level = box[3] - box[1] < 1.45 * tall and wide > 2 * tall
+        for left, top, right, bottom in [box] if level else map(_around, run[:, None]):
+            if right - left >= 1.1 * (bottom - top):
+                yield left, top, right, bottom
+
+
+def _runs(boxes: Picture, gap: float, least_shared: float) -> Iterator[Picture]:
+    if not len(boxes):
+        return
+    left, top, wide, tall = boxes.T
+    right, bottom = left + wide, top + tall
+    shared = np.minimum.outer(bottom, bottom) - np.maximum.outer(top, top)
+    first, second = np.nonzero(shared > 0)
+    taller = np.maximum(tall[first], tall[second])
+    apart = np.maximum(left[first], left[second]) - np.minimum(right[first], right[second])
+    near = (apart < gap * taller) & (shared[first, second] >= least_shared * taller)
+    links = coo_array((np.ones(near.sum()), (first[near], second[near])), shape=(len(boxes),) * 2)
+    count, run_of = connected_components(links, directed=False)
+    yield from (boxes[run_of == run] for run in range(count))
+
+
+def _around(boxes: Picture) -> Edges:
+    left, top, wide, tall = boxes.T.tolist()
+    return min(left), min(top), max(map(add, left, wide)), max(map(add, top, tall))
 
 
 def _cut_out(picture: Picture, left: int, top: int, right: int, bottom: int, light: bool) -> Strip | None:
     """The box as a strip, unless it looks like part of a drawing or a photograph."""
     height = bottom - top
+    if height < 5 or right - left < 12:
+        return None
     above, beside = max(1, round(height * 0.14)), max(2, round(height * 0.35))
     cut_left = max(0, left - beside)
     crop = picture[max(0, top - above) : bottom + above, cut_left : right + beside]
@@ -132,8 +174,10 @@ def _cut_out(picture: Picture, left: int, top: int, right: int, bottom: int, lig
     black = np.maximum(cv2.blur(darkest, (LETTER_HEIGHT, 1)), 0.3 * darkest.max() + 1)
     level = np.minimum(ink / black, 1)
     outer = np.abs(np.linspace(-1, 1, len(level))) > 0.6
-    ruled = outer & (np.quantile(level[:, ::4], 0.08, axis=1) > 0.3)
-    level[ruled] = 0
+    # Rules and the edges of boxes in the margins would be read as underscores and bars.
+    inked = level > 0.3
+    level[outer & (inked.mean(axis=1) > 0.92)] = 0
+    level[:, inked.mean(axis=0) > 0.95] = 0
     clutter = float(min(level[0].mean(), level[-1].mean()) + (level[0].mean() + level[-1].mean()) / 2)
     middle = level[len(level) * 2 // 5 : len(level) * 7 // 10 : 2] > 0.6
     strokes = np.count_nonzero(middle[:, 1:] & ~middle[:, :-1], axis=1).max(initial=0)

@@ -13,7 +13,7 @@ from sitegen.text.words import has_frequencies, zipf
 
 # A slide that comes back after a blank screen or a look at the speaker this short has not left.
 GLANCE_SECONDS = 30
-SHORTEST_SECONDS = 1.4
+COVERED_SECONDS = 8
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,7 +56,7 @@ def join_builds(sightings: Sequence[Sighting], kept: Sequence[Span], language: s
             joined.append(seen)
         elif seen.start - last.end <= GLANCE_SECONDS and _grows_into(last, seen, language):
             joined[-1] = replace(seen, start=last.start)
-        elif seen.end - seen.start < SHORTEST_SECONDS and seen.start == last.end:
+        elif seen.start == last.end and _covers(seen, last):
             joined[-1] = replace(last, end=seen.end)
         else:
             joined.append(seen)
@@ -77,6 +77,13 @@ def mark_returns(sightings: Sequence[Sighting], language: str) -> list[Sighting]
             seen = replace(seen, sheet=marked[first].sheet, image=marked[first].image)
         marked.append(replace(seen, repeats=first))
     return marked
+
+
+def _covers(seen: Sighting, slide: Sighting) -> bool:
+    """Whether it is the slide for a moment longer, with a menu or a window over its heading."""
+    if seen.end - seen.start > COVERED_SECONDS or seen.sheet.title or not slide.sheet.title:
+        return False
+    return bool(lost(slide.still, seen.still).sum() < 0.35 * content(slide.still).sum())
 
 
 def _is_same(old: Sighting, new: Sighting, language: str) -> bool:
@@ -105,5 +112,6 @@ def _grows_into(old: Sighting, new: Sighting, language: str) -> bool:
 
 
 def _keeps(old: Sighting, new: Sighting) -> bool:
-    gone = lost(old.still, new.still)
-    return not cells.beyond_pointer(gone) and 4 * gone.sum() < content(old.still).sum()
+    gone, shown = lost(old.still, new.still), content(old.still)
+    compared = shown & ~cells.unpack(new.still.moving)
+    return not cells.beyond_pointer(gone) and 4 * gone.sum() < compared.sum() > shown.sum() / 2

@@ -1,0 +1,81 @@
+import os
+import sys
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from sitegen.errors import LectureError, UsageError
+from sitegen.slides import ocr
+from sitegen.slides.pictures import without_bars
+from sitegen.slides.read import read_picture
+from tests.slides.decks import HEAPS, drawn, page, scenery, slide, text
+
+ABOUT = Path("talk.mp4")
+
+
+def read(picture):
+    return [line.text for line in read_picture(picture, "en", ABOUT)]
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        {"ground": "0.1 0.1 0.1", "colour": "0.9 0.9 0.9"},
+        {"ground": "0 0 0", "colour": "0.1 0.1 0.9"},
+        {"ground": "0.7 0.8 0.8", "colour": "0.55 0.6 0.65"},
+    ],
+    ids=["dark", "blue on black", "washed out"],
+)
+def test_colours(style):
+    assert read(slide(*HEAPS, **style)) == list(HEAPS)
+
+
+def test_coloured_boxes_small_print_and_axis_labels():
+    box = "0.6 0 0 rg 40 150 330 70 re f\n" + text("Remember the invariant", 55, 255, 26, "1 1 1")
+    axis = "BT 0 0 0 rg /F 18 Tf 0 1 -1 0 600 120 Tm (Running time) Tj ET\n"
+    picture = drawn(page("Binary heaps") + box + axis + text("Drawn from memory", 50, 400, 11))
+    assert set(read(picture)) == {
+        "Binary heaps",
+        "Remember the invariant",
+        "Running time",
+        "Drawn from memory",
+    }
+
+
+def test_a_photograph_has_no_text():
+    assert read(scenery(0)) == []
+
+
+def test_black_bars_are_cut_off_but_not_a_black_slide():
+    light, dark = slide(*HEAPS), slide(*HEAPS, ground="0 0 0", colour="1 1 1")
+    assert np.array_equal(without_bars(cv2.copyMakeBorder(light, 0, 0, 90, 90, cv2.BORDER_CONSTANT)), light)
+    dark[150:430, 380:760] = 255
+    assert without_bars(dark).shape == dark.shape
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
+@pytest.mark.parametrize(
+    ("fault", "message"), [("kill -SEGV $$", "crashed"), ("exec sleep 60", "stopped responding")]
+)
+def test_a_failing_tesseract_is_named(tmp_path, monkeypatch, fault, message):
+    program = tmp_path / "tesseract"
+    program.write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo "tesseract 5.3.0" && exit\n{fault}\n')
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setattr(ocr, "TIMEOUT_SECONDS", 0.3 if "sleep" in fault else 60)
+    with pytest.raises(LectureError, match=rf"talk\.mp4: Tesseract {message}"):
+        read(slide(*HEAPS))
+
+
+def test_a_missing_language_is_named_with_its_package():
+    ocr.check_language("en")
+    with pytest.raises(UsageError, match="apt install tesseract-ocr-bod"):
+        ocr.check_language("bo")
+
+
+def test_a_missing_tesseract_is_named_with_its_package(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(UsageError, match="apt install tesseract-ocr`"):
+        ocr.check_language("en")
