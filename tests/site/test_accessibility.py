@@ -62,10 +62,18 @@ def test_no_page_has_a_violation_or_scrolls_sideways(page, sites, theme, view):
     assert {path: faults for path, faults in found.items() if faults} == {}
 
 
-@pytest.mark.parametrize(("colour", "scheme"), [("#ffee00", "light"), ("#001", "dark")])
-def test_open_controls_and_any_colour_keep_their_contrast(page, publish, colour, scheme):
+@pytest.mark.parametrize(
+    ("colour", "scheme", "media"),
+    [
+        ("#ffee00", "light", Media("audio.m4a", False)),
+        ("#001", "dark", Media("https://youtu.be/abcdefghijk", True)),
+    ],
+)
+def test_open_controls_and_any_colour_keep_their_contrast(page, publish, colour, scheme, media):
     page.emulate_media(color_scheme=scheme)
-    site = publish([lecture(sentences=spoken(["Something is said."] * 8))], colour=colour, theme="studio")
+    site = publish(
+        [lecture(sentences=spoken(["Something is said."] * 8), media=media)], colour=colour, theme="studio"
+    )
     page.goto(f"{site.as_uri()}/lectures/heaps/index.html")
     page.get_by_label("25%").check()
     page.click("[data-action=captions]")
