@@ -4,14 +4,11 @@ import zlib
 from collections import Counter
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sitegen.chapters.series import Features, Floats, mean_around, shifted, standardised
 from sitegen.chapters.transcript import Transcript
 from sitegen.text.embeddings import unit_length
 from sitegen.text.tagger import Tag
-
-Floats = NDArray[np.floating]
-Features = dict[str, Floats]
 
 _HASHED_DIMENSIONS = 1024
 _LONGEST_TOPIC = 160  # Sentences.
@@ -108,28 +105,6 @@ def vocabulary_turnover(transcript: Transcript, scale: float) -> Features:
             features[f"{name} before {seconds}s"] = mean_around(values, starts, -seconds, 0)
             features[f"{name} after {seconds}s"] = mean_around(values, starts, 0, seconds)
     return features
-
-
-def standardised(values: Floats) -> Floats:
-    return np.asarray((values - values.mean()) / (values.std() + 1e-6))
-
-
-def shifted(values: Floats, steps: int) -> Floats:
-    """For each place, the value `steps` later; zero past the ends."""
-    margin = abs(steps)
-    padded = np.pad(values, [(margin, margin)] + [(0, 0)] * (values.ndim - 1))
-    return padded[margin + steps : margin + steps + len(values)]
-
-
-def sum_around(values: Floats, times: Floats, first: float, last: float) -> Floats:
-    """For each time t, the sum of the values from t + first up to, and without, t + last."""
-    sums = np.concatenate([[0.0], np.cumsum(values, dtype=float)])
-    return sums[np.searchsorted(times, times + last)] - sums[np.searchsorted(times, times + first)]
-
-
-def mean_around(values: Floats, times: Floats, first: float, last: float) -> Floats:
-    counts = sum_around(np.ones(len(times)), times, first, last)
-    return sum_around(values, times, first, last) / np.maximum(counts, 1)
 
 
 def _segment_gains(sums: Floats, sizes: Floats) -> Floats:

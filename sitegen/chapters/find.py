@@ -1,13 +1,11 @@
-"""A lecture's table of contents."""
+"""The chapter stage."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import pairwise
 
-from sitegen.chapters.keyphrases import key_phrases
-from sitegen.chapters.mmtoc import mmtoc_boundaries
-from sitegen.chapters.speech_features import usual_length
+from sitegen.chapters.contents import table_of_contents, with_key_phrases
+from sitegen.chapters.material import Material, embed_sentences
 from sitegen.chapters.transcript import Transcript
+from sitegen.chapters.weights import shipped_weights
 from sitegen.config import ChapterSettings
 from sitegen.model import Chapter, Runner, Sentence, Slide
 
@@ -20,13 +18,10 @@ def find_chapters(
     settings: ChapterSettings,
     runner: Runner,
 ) -> tuple[Chapter, ...]:
+    """Chapters from zero to `duration`. With nothing to go by there is one, and its title is empty."""
     transcript = Transcript(sentences, duration, language)
-    count = max(1.0, settings.density * duration / max(30, usual_length(duration)))
-    spans = list(pairwise([0.0, *mmtoc_boundaries(transcript, slides, count), duration]))
-    return tuple(
-        Chapter(*span, phrases[0].capitalize() if phrases else "", phrases)
-        for span, phrases in zip(spans, key_phrases(transcript, slides, spans), strict=True)
-    )
+    meanings = None if settings.method == "mmtoc" else embed_sentences(transcript, runner)
+    return table_of_contents(Material(transcript, slides, meanings), settings, shipped_weights())
 
 
 def add_keyphrases(
@@ -34,7 +29,4 @@ def add_keyphrases(
 ) -> tuple[Chapter, ...]:
     """For chapters that the author wrote."""
     transcript = Transcript(sentences, max((chapter.end for chapter in chapters), default=0.0), language)
-    found = key_phrases(transcript, slides, [(chapter.start, chapter.end) for chapter in chapters])
-    return tuple(
-        replace(chapter, keyphrases=phrases) for chapter, phrases in zip(chapters, found, strict=True)
-    )
+    return with_key_phrases(chapters, Material(transcript, slides, None))

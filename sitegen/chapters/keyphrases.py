@@ -1,19 +1,19 @@
 """A chapter's key phrases: the commonest phrases around its most salient words (MMToC, section 7)."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from sitegen.chapters.saliency import content_stream, spoken_saliency, visual_saliency
 from sitegen.chapters.transcript import Line, Transcript, read_line
-from sitegen.chapters.wording import is_vague, shown_in
+from sitegen.chapters.headings import shown_in
+from sitegen.chapters.phrases import noun_phrases
+from sitegen.chapters.wording import usual_spelling
 from sitegen.model import Slide, Span
-from sitegen.text.phrases import CONTENT, NOUNS
 from sitegen.text.words import zipf
 
 KEY_PHRASES = 3
 _SALIENT_WORDS = 5
-_LONGEST = 4
 
 
 def key_phrases(
@@ -51,11 +51,11 @@ def _legible(slide: Slide) -> Iterator[str]:
 
 def _best_phrases(lines: Sequence[Line], saliency: dict[str, float], language: str) -> tuple[str, ...]:
     forms: dict[tuple[str, ...], Counter[str]] = {}
-    whole: Counter[tuple[str, ...]] = Counter()
+    whole: defaultdict[tuple[str, ...], float] = defaultdict(float)
     for line in lines:
-        for stems, text, is_whole in _noun_phrases(line, language):
-            forms.setdefault(stems, Counter())[text] += 1
-            whole[stems] += is_whole
+        for phrase in noun_phrases(line, language):
+            forms.setdefault(phrase.stems, Counter())[phrase.text] += 1
+            whole[phrase.stems] += phrase.whole / (3 if phrase.doubtful else 1)
     usable = {word for stems in forms for word in stems}
     salient = set(
         sorted(usable & saliency.keys(), key=lambda word: (-saliency[word], word))[: 2 * _SALIENT_WORDS]
@@ -68,32 +68,11 @@ def _best_phrases(lines: Sequence[Line], saliency: dict[str, float], language: s
         return float(weight * (1 - 0.7 ** (count - 0.7)) * (0.5 + whole[stems] / count) / (1 + commonness))
 
     chosen: list[tuple[str, ...]] = []
-    for stems in sorted((key for key in forms if whole[key] and salient & set(key)), key=merit, reverse=True):
+    for stems in sorted(
+        (key for key in forms if whole[key] >= 1 and salient & set(key)), key=merit, reverse=True
+    ):
         if len(chosen) < KEY_PHRASES and not any(
             set(stems) <= set(old) or set(old) <= set(stems) for old in chosen
         ):
             chosen.append(stems)
-    # A capital that only starts a sentence or heading loses to any use in lower case.
-    return tuple(
-        max(forms[stems], key=lambda text: (text[0].islower(), forms[stems][text])) for stems in chosen
-    )
-
-
-def _noun_phrases(line: Line, language: str) -> Iterator[tuple[tuple[str, ...], str, bool]]:
-    """Each run of nouns and adjectives that ends in a noun, and whether it is as long as it can be."""
-    tokens = line.tokens
-
-    def usable(at: int) -> bool:
-        return 0 <= at < len(tokens) and tokens[at].tag in CONTENT and not is_vague(tokens[at].text, language)
-
-    def joins(at: int) -> bool:
-        return usable(at - 1) and usable(at) and not line.text[tokens[at - 1].end : tokens[at].start].strip()
-
-    for first in filter(usable, range(len(tokens))):
-        for last in range(first, first + _LONGEST):
-            stems = line.stems[first : last + 1]
-            if last > first and (not joins(last) or len(set(stems)) < len(stems)):
-                break
-            text = line.text[tokens[first].start : tokens[last].end]
-            if tokens[first if language == "es" else last].tag in NOUNS and len(text.encode()) > 2:
-                yield stems, text, not joins(first) and not joins(last + 1)
+    return tuple(usual_spelling(forms[stems].elements()) for stems in chosen)

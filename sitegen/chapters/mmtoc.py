@@ -9,8 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from sitegen.chapters.program import Costs, Floats, partition_of_size, segment_lengths, too_short
-from sitegen.chapters.saliency import SalientWords, salient_words
+from sitegen.chapters.program import Costs, partition_of_size, segment_lengths, too_short
+from sitegen.chapters.saliency import SalientWords
+from sitegen.chapters.series import Floats
 from sitegen.chapters.transcript import Transcript
 from sitegen.model import Slide
 
@@ -19,11 +20,13 @@ _CANDIDATES_A_CHAPTER = 60
 _MOST_CANDIDATES = 3000
 
 
-def mmtoc_boundaries(transcript: Transcript, slides: Sequence[Slide], chapters: float) -> list[float]:
+def mmtoc_boundaries(
+    transcript: Transcript, slides: Sequence[Slide], words: SalientWords, chapters: float
+) -> list[float]:
     """α is the value, between 0 and 1, that gives about `chapters` chapters."""
     points = candidate_points(transcript, slides, chapters)
     lengths = segment_lengths(points, _REACH)
-    common = common_saliency(salient_words(transcript, slides), points, _REACH)
+    common = common_saliency(words, points, _REACH)
     costs = Costs(too_short(lengths, transcript.duration / chapters), common)
     return [float(points[at]) for at in partition_of_size(costs, chapters - 1, price_of(0), price_of(1))]
 

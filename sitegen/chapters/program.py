@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating]
+from sitegen.chapters.series import Floats
 
 SHORTEST = 15.0  # Seconds.
 _SHORTEST_SHARE = 0.15  # Of the mean chapter.

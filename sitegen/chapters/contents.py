@@ -1,0 +1,99 @@
+"""From a lecture's material and a model's weights to its table of contents."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from sitegen.chapters.boundaries import combined_boundaries, learned_boundaries
+from sitegen.chapters.evidence import weigh_evidence
+from sitegen.chapters.keyphrases import key_phrases
+from sitegen.chapters.material import Material
+from sitegen.chapters.mmtoc import mmtoc_boundaries
+from sitegen.chapters.outline import Section, find_sections
+from sitegen.chapters.parts import part_openers
+from sitegen.chapters.program import SHORTEST
+from sitegen.chapters.speech_features import usual_length
+from sitegen.chapters.title_options import short_forms
+from sitegen.chapters.titles import choose_titles
+from sitegen.chapters.weights import BoundaryWeights, Weights
+from sitegen.chapters.wording import capitalised
+from sitegen.config import ChapterSettings
+from sitegen.model import Chapter
+
+
+def table_of_contents(material: Material, settings: ChapterSettings, weights: Weights) -> tuple[Chapter, ...]:
+    transcript = material.transcript
+    starts, sections = find_starts(material, settings, weights.boundaries)
+    marked = _section_titles(starts, sections, transcript.duration, transcript.language)
+    openers = part_openers(material, starts, list(marked))
+    # A section that is a part gives its title to the part, unless the part is only one chapter.
+    divided = {first for first, last in pairwise([*openers, len(starts)]) if last - first > 1}
+    given = {at: title for at, title in marked.items() if at not in divided or len(marked) > len(openers)}
+    named = {at: marked[at] for at in divided & marked.keys() - given.keys()}
+
+    spans = list(pairwise([*starts, transcript.duration]))
+    titles = choose_titles(material, spans, weights.titles, given, named.values())
+    part_spans = list(pairwise([*(starts[at] for at in openers), transcript.duration]))
+    settled = {number: named[at] for number, at in enumerate(openers) if at in named}
+    part_titles = choose_titles(material, part_spans, weights.titles, settled, titles) if openers else []
+    parts = dict(zip(openers, part_titles, strict=True)) if all(part_titles) else {}
+    chapters = [Chapter(*span, titles[at], part=parts.get(at, "")) for at, span in enumerate(spans)]
+    return with_key_phrases(_without_nameless(chapters), material)
+
+
+def find_starts(
+    material: Material, settings: ChapterSettings, weights: BoundaryWeights
+) -> tuple[list[float], list[Section]]:
+    """The chapters' starts, from zero, and the author's sections if the method heeds them."""
+    transcript = material.transcript
+    if transcript.duration < 2 * SHORTEST or not (transcript.sentences or material.slides):
+        return [0.0], []
+    if settings.method == "mmtoc":
+        chapters = max(1.0, settings.density * transcript.duration / usual_length(transcript.duration))
+        return [0.0, *mmtoc_boundaries(transcript, material.slides, material.salient_words, chapters)], []
+    evidence = weigh_evidence(material, weights)
+    if settings.method == "educindex":
+        return [0.0, *learned_boundaries(material, evidence, settings.density)], []
+    marks = find_sections(material.slides, transcript.language)
+    sections = [replace(section, start=evidence.nearest(section.start)) for section in marks]
+    return [0.0, *combined_boundaries(material, evidence, sections, settings.density)], sections
+
+
+def with_key_phrases(chapters: Sequence[Chapter], material: Material) -> tuple[Chapter, ...]:
+    found = key_phrases(
+        material.transcript, material.slides, [(chapter.start, chapter.end) for chapter in chapters]
+    )
+    return tuple(
+        replace(chapter, keyphrases=phrases) for chapter, phrases in zip(chapters, found, strict=True)
+    )
+
+
+def _section_titles(
+    starts: list[float], sections: list[Section], duration: float, language: str
+) -> dict[int, str]:
+    """A section names the chapter in whose first third it starts; of several, the one that fills most of it."""
+    titles = {}
+    ends = [section.start for section in sections[1:]] + [duration] * bool(sections)
+    for at, (start, end) in enumerate(pairwise([*starts, duration])):
+        held = [
+            (min(until, end) - section.start, forms[0])
+            for section, until in zip(sections, ends, strict=True)
+            if start <= section.start < start + (end - start) / 3
+            and (forms := short_forms(section.title, language))
+        ]
+        if held and (title := capitalised(max(held)[1])) not in titles.values():
+            titles[at] = title
+    return titles
+
+
+def _without_nameless(chapters: list[Chapter]) -> list[Chapter]:
+    """A chapter with nothing of its own to be named by is no chapter, and joins its neighbour."""
+    kept: list[Chapter] = []
+    for chapter in chapters:
+        if kept and not (chapter.title and kept[-1].title):
+            last = kept.pop()
+            chapter = Chapter(
+                last.start, chapter.end, last.title or chapter.title, part=last.part or chapter.part
+            )
+        kept.append(chapter)
+    return kept

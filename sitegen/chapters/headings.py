@@ -1,0 +1,87 @@
+"""Slide headings, made fit for a table of contents."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from sitegen.model import Slide, Span
+from sitegen.text.words import has_frequencies, is_stop_word, stem, tokens, zipf
+
+_UNIT = r"(?:part|section|chapter|topic|unit|teil|kapitel|abschnitt|parte|tema|capítulo|partie|भाग|अध्याय)"
+_NUMBER = re.compile(
+    rf"^(?:{_UNIT}\s+(?P<named>\d{{1,2}}(?:\.\d{{1,2}})*|[IVX]{{1,4}})\b[.:)]?"
+    r"|(?P<plain>\d{1,2}(?:\.\d{1,2})+\.?(?=\s)|\d{1,2}[.)](?!\d)|(?-i:[IVX]{1,4})[.)](?=\s))"
+    r"|第(?P<japanese>\d{1,2})[章節部])[\s:–—-]*",
+    re.IGNORECASE,
+)
+_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
+_CONTINUED = re.compile(
+    r"[\s,:–—-]*(?:[(（]\s*(?:\d{1,2}(?:\s*(?:/|of)\s*\d+)?|[IVX]{1,3}|cont\w*\W?d?\.?|forts\w*\.?|続き|जारी)\s*[)）]"
+    r"|\b(?:cont(?:inued|['’]?d|\.)\.?|\d+/\d+|(?:part|teil|parte) \d)|(?<=\w\w) (?-i:I{1,3}|IV)\b(?<!War I)(?<!War II))$",
+    re.IGNORECASE,
+)
+_LECTURE = re.compile(r"^(?:lecture|lesson|week|vorlesung|clase|lección)\s+\d+\s*[:.–—-]\s*", re.IGNORECASE)
+_CITATION = re.compile(r"\bet al\b|\s*[(\[][^()\[\]]*\b(?:1[5-9]|20)\d\d[a-z]?[)\]]")
+_DEBRIS = re.compile(r"[|\\{}<>=_~^©®§¢£¥@*•■□▪►\ufffd]|https?:|www\.")
+_SURE = 0.85
+
+
+def section_number(heading: str) -> tuple[int, ...]:
+    """(2, 1) for "2.1 Heaps"; empty when there is no number."""
+    match = _NUMBER.match(heading)
+    number = match[match.lastgroup].strip(".)").upper() if match and match.lastgroup else ""
+    if number in _ROMAN:
+        return (_ROMAN.index(number) + 1,)
+    return tuple(int(part) for part in number.split(".") if part.isdecimal())
+
+
+@lru_cache(maxsize=4096)
+def tidy_heading(heading: str, language: str) -> str:
+    """Without numbering, citations, "continued" and words that lead nowhere; empty if it is no phrase."""
+    text = _NUMBER.sub("", _LECTURE.sub("", " ".join(heading.split())))
+    text = _CONTINUED.sub("", text.rstrip(" .…:;,")).strip(" .…:;,&/–—-")
+    if "et al" in _CITATION.findall(text) or _DEBRIS.search(text):
+        return ""
+    text = _CITATION.sub("", text).strip()
+    if any(text.count(opening) != text.count(closing) for opening, closing in ("()", "[]", "“”")):
+        text = re.split(r"[()\[\]“”]", text)[0].strip()
+    if text.isupper() and len(text) > 5:
+        text = re.sub(r"[\w'’]+", lambda match: _quieter(match[0], language), text)
+    words = [
+        word for word in tokens(text, language) if any(map(str.isalpha, word)) and len(word.encode()) > 1
+    ]
+    return (
+        text if any(word.upper() not in _ROMAN and not is_stop_word(word, language) for word in words) else ""
+    )
+
+
+def _quieter(word: str, language: str) -> str:
+    """A word of a heading in capitals. One that may be an acronym keeps them."""
+    is_word = (
+        is_stop_word(word, language)
+        or len(word) > 5
+        or zipf(word, language) > (3.3 if len(word) > 3 else 4.6)
+    )
+    return word if not is_word else word.lower() if is_stop_word(word, language) else word.capitalize()
+
+
+def heading_of(slide: Slide, language: str) -> str:
+    """Empty when the slide has none, or when some of it may have been misread."""
+    for word in slide.words[: len(slide.title.split())]:
+        unknown = not has_frequencies(language) or zipf(word.text, language) < 2
+        if word.confidence < (_SURE if unknown else 0.3) and word.text in slide.title:
+            return ""
+    return tidy_heading(slide.title, language)
+
+
+@lru_cache(maxsize=4096)
+def heading_stems(heading: str, language: str) -> frozenset[str]:
+    return frozenset(
+        stem(word, language) for word in tokens(heading, language) if not is_stop_word(word, language)
+    )
+
+
+def shown_in(slides: Sequence[Slide], span: Span) -> list[tuple[Slide, float]]:
+    """The slides of a stretch, with their seconds in it. One that only laps over its edge is left out."""
+    seen = ((slide, min(slide.end, span[1]) - max(slide.start, span[0])) for slide in slides)
+    return [(slide, time) for slide, time in seen if time > min(8.0, (slide.end - slide.start) / 2)]

@@ -1,0 +1,48 @@
+"""What the chapters of one lecture are found from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sitegen.chapters.saliency import SalientWords, salient_words
+from sitegen.chapters.series import Features, Floats
+from sitegen.chapters.speech_features import speech_features
+from sitegen.chapters.transcript import Transcript
+from sitegen.model import Runner, Slide
+from sitegen.text import embeddings
+
+_SENTENCES_A_TASK = 128
+_REVISION = 1
+
+
+@dataclass(frozen=True)
+class Material:
+    transcript: Transcript
+    slides: Sequence[Slide]
+    meanings: Floats | None  # Each sentence's embedding; None when the lecture is not in English.
+
+    @cached_property
+    def speech_features(self) -> Features:
+        return speech_features(self.transcript, self.meanings)
+
+    @cached_property
+    def salient_words(self) -> SalientWords:
+        return salient_words(self.transcript, self.slides)
+
+
+def embed_sentences(transcript: Transcript, runner: Runner) -> Floats | None:
+    if transcript.language != embeddings.LANGUAGE or not transcript.sentences:
+        return None
+    texts = [sentence.text for sentence in transcript.sentences]
+    tasks = [texts[first : first + _SENTENCES_A_TASK] for first in range(0, len(texts), _SENTENCES_A_TASK)]
+    parts = []
+    for part in runner.map(_embed, tasks, key=lambda task: (_REVISION, embeddings.MODEL, task)):
+        parts.append(part)
+        runner.progress(0.8 * len(parts) / len(tasks))
+    return np.frombuffer(b"".join(parts), dtype="<f2").reshape(len(texts), -1).astype(np.float32)
+
+
+def _embed(texts: list[str]) -> bytes:
+    return embeddings.embed(texts).astype("<f2").tobytes()

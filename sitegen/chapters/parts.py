@@ -1,0 +1,32 @@
+"""The upper level of a long lecture's table of contents."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sitegen.chapters.boundaries import unevenness
+from sitegen.chapters.material import Material
+from sitegen.chapters.mmtoc import common_saliency
+from sitegen.chapters.program import Costs, partition_of_size, segment_lengths
+
+LONG_LECTURE = 45 * 60.0
+_FEWEST_CHAPTERS = 10
+_REACH = 30
+
+
+def part_openers(material: Material, starts: Sequence[float], marked: Sequence[int]) -> list[int]:
+    """The chapters that open a part; none in a short lecture. `marked` open the author's sections."""
+    duration = material.transcript.duration
+    if duration < LONG_LECTURE or len(starts) < _FEWEST_CHAPTERS:
+        return []
+    authors = sorted({0, *marked})
+    if len(marked) > 1 and len(starts) >= 2 * len(authors):
+        return authors
+    parts = max(round(len(starts) ** 0.5), -(-2 * len(starts) // _REACH))
+    points = np.array([*starts, duration])
+    segments = 0.5 * unevenness(segment_lengths(points, _REACH), duration / parts, leeway=1.2)
+    segments[:, 0] += 10  # A part holds at least two chapters.
+    common = common_saliency(material.salient_words, points, _REACH)
+    costs = Costs(segments, [table - (at in marked) for at, table in enumerate(common, start=1)])
+    found = partition_of_size(costs, parts - 1, -3, 3)
+    return [0, *found] if found else []

@@ -1,0 +1,159 @@
+"""The phrases of a sentence that could name a subject."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from sitegen.chapters.transcript import Line
+from sitegen.chapters.wording import gerund, idiom, is_vague
+from sitegen.text.phrases import CONTENT, NOUNS
+from sitegen.text.tagger import Tag
+from sitegen.text.words import fold, zipf
+
+Shape = Literal["noun", "linked", "action"]
+
+_LONGEST_NOUN_PHRASE = 4
+_NOUN_FIRST = frozenset({"es", "fr", "it", "pt"})
+# What each determiner becomes in a title, where there is no "we" and nothing to point at.
+_ARTICLES = {"a": "a", "an": "an"} | dict.fromkeys(("the", "our", "my", "this", "these", "those"), "the")
+_ROMANCE_ARTICLES = frozenset({"el", "la", "los", "las", "le", "les"})
+_BEFORE_PLAIN_VERB = frozenset(
+    {"to", "let's", "we", "i", "you", "will", "we'll", "i'll", "gonna", "can", "me", "just"}
+)
+_BEFORE_PROGRESSIVE = frozenset(
+    {"is", "are", "am", "was", "were", "be", "been", "i'm", "we're", "you're", "it's", "they're"}
+)
+_EMPTY_ACTIONS = frozenset(
+    "seeing saying thinking wanting knowing needing meaning looking talking taking putting calling trying giving "
+    "telling asking mentioning remembering guessing showing keeping starting coming hearing noticing liking "
+    "loving watching discussing covering explaining supposing imagining feeling becoming".split()
+)
+
+
+class Found(NamedTuple):
+    text: str
+    stems: tuple[str, ...]  # Of the words that carry meaning.
+    shape: Shape
+    whole: bool  # Whether no neighbouring word belongs to it.
+    doubtful: bool = False  # Whether it takes a verb's form for a noun or adjective.
+    article: str = ""  # The English article before it.
+
+
+class _Nouns(NamedTuple):
+    first: int
+    last: int
+    phrase: Found
+
+
+def noun_phrases(line: Line, language: str) -> list[Found]:
+    return [nouns.phrase for nouns in _noun_runs(line, language)]
+
+
+def title_phrases(line: Line, language: str) -> Iterator[Found]:
+    """Noun phrases, pairs of them ("rate of change") and, in English, actions ("training the model")."""
+    runs = list(_noun_runs(line, language))
+    yield from (nouns.phrase for nouns in runs)
+    words = [fold(token.text) for token in line.tokens]
+    whole = [nouns for nouns in runs if nouns.phrase.whole]
+    ending_at = {nouns.last: nouns for nouns in whole}
+    for nouns in whole:
+        at, text = nouns.first - 1, nouns.phrase.text
+        if at > 0 and _adjoins(line, at + 1) and language == "en" and words[at] in _ARTICLES:
+            at, text = at - 1, f"{_ARTICLES[words[at]]} {text}"
+        elif at > 0 and _adjoins(line, at + 1) and language in _NOUN_FIRST and words[at] in _ROMANCE_ARTICLES:
+            at, text = at - 1, f"{words[at]} {text}"
+        if at < 0 or not _adjoins(line, at + 1):
+            continue
+        if words[at] in idiom(language).links and (left := ending_at.get(at - 1)) and _adjoins(line, at):
+            stems = left.phrase.stems + nouns.phrase.stems
+            if len(set(stems)) == len(stems):
+                joined = line.text[line.tokens[left.first].start : line.tokens[at + 1].start] + text
+                doubtful = left.phrase.doubtful or nouns.phrase.doubtful
+                yield Found(joined, stems, "linked", True, doubtful, left.phrase.article)
+        elif (
+            language == "en"
+            and (action := _action(line, words, at))
+            and line.stems[at] not in nouns.phrase.stems
+        ):
+            yield Found(
+                f"{action} {text}",
+                (line.stems[at], *nouns.phrase.stems),
+                "action",
+                True,
+                nouns.phrase.doubtful,
+            )
+
+
+def _action(line: Line, words: list[str], at: int) -> str:
+    if line.tokens[at].tag is not Tag.VERB or not words[at].isalpha():
+        return ""
+    if words[at].endswith("ing") and len(words[at]) > 5:
+        action = words[at]
+    elif at and words[at - 1] in _BEFORE_PLAIN_VERB and not words[at].endswith("ed"):
+        action = gerund(words[at])
+    else:
+        return ""
+    return "" if action in _EMPTY_ACTIONS or zipf(action, "en") < 1.5 else action
+
+
+def _adjoins(line: Line, at: int) -> bool:
+    """Whether only space parts a word from the one before."""
+    return not line.text[line.tokens[at - 1].end : line.tokens[at].start].strip()
+
+
+def _noun_runs(line: Line, language: str) -> Iterator[_Nouns]:
+    tokens = line.tokens
+    words = [fold(token.text) for token in tokens]
+    plain = [token.tag in CONTENT and not is_vague(token.text, language) for token in tokens]
+    verbal = [language == "en" and _is_verbal_noun(line, words, at) for at in range(len(tokens))]
+
+    def joins(at: int, *kinds: list[bool]) -> bool:
+        return (
+            0 < at < len(tokens)
+            and all(any(kind[n] for kind in kinds) for n in (at - 1, at))
+            and _adjoins(line, at)
+        )
+
+    for first in range(len(tokens)):
+        if not (plain[first] or verbal[first]) or _is_declined(words[first], tokens[first].tag, language):
+            continue
+        for last in range(first, first + _LONGEST_NOUN_PHRASE):
+            stems = line.stems[first : last + 1]
+            if last > first and (not joins(last, plain, verbal) or len(set(stems)) < len(stems)):
+                break
+            head = first if language in _NOUN_FIRST else last
+            is_noun = tokens[head].tag in NOUNS or (verbal[head] and words[head].endswith("ing"))
+            text = line.text[tokens[first].start : tokens[last].end]
+            is_letter = (
+                language == "en" and min(len(words[first]), len(words[last])) == 1 and not text[0].isupper()
+            )
+            if (
+                is_noun
+                and not is_letter
+                and not words[last].endswith("'s")
+                and (len(text.encode()) > 2 or text.isupper() and len(text) > 1)
+            ):
+                continued = any(
+                    0 <= n < len(tokens) and plain[n] and _adjoins(line, max(n, first))
+                    for n in (first - 1, last + 1)
+                )
+                article = _ARTICLES.get(words[first - 1], "") if language == "en" and first else ""
+                yield _Nouns(
+                    first,
+                    last,
+                    Found(text, stems, "noun", not continued, any(verbal[first : last + 1]), article),
+                )
+
+
+def _is_verbal_noun(line: Line, words: list[str], at: int) -> bool:
+    """Taggers take "learning" and "supervised" for verbs even in "supervised learning"."""
+    if line.tokens[at].tag is not Tag.VERB or words[at] in _EMPTY_ACTIONS or len(words[at]) < 6:
+        return False
+    before, after = words[at - 1] if at else "", words[at + 1] if at + 1 < len(words) else ""
+    if words[at].endswith("ed"):
+        return before in _ARTICLES or before in ("of", "about", "in", "called", "for")
+    return words[at].endswith("ing") and before not in _BEFORE_PROGRESSIVE and after not in _ARTICLES
+
+
+def _is_declined(word: str, tag: Tag, language: str) -> bool:
+    """A German adjective in an oblique case cannot start a title."""
+    return language == "de" and tag is Tag.ADJECTIVE and word.endswith(("en", "em"))

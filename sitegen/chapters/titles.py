@@ -1,0 +1,54 @@
+"""Choosing a title for each chapter, no two alike."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from sitegen.chapters.headings import heading_stems
+from sitegen.chapters.material import Material
+from sitegen.chapters.title_options import Option, fluency, option_features, title_options
+from sitegen.chapters.title_words import ChapterWords, chapter_words, word_chances
+from sitegen.chapters.weights import TitleWeights
+from sitegen.chapters.wording import capitalised
+from sitegen.model import Span
+
+
+def choose_titles(
+    material: Material,
+    spans: Sequence[Span],
+    weights: TitleWeights,
+    given: Mapping[int, str] | None = None,
+    taken: Iterable[str] = (),
+) -> list[str]:
+    """`given` are the titles already settled, by position. A span with nothing to name it by gets ""."""
+    ranked = [rank_options(material, words, weights) for words in chapter_words(material, spans)]
+    return assign_titles(ranked, material.transcript.language, given or {}, taken)
+
+
+def rank_options(
+    material: Material, words: ChapterWords, weights: TitleWeights
+) -> list[tuple[float, Option]]:
+    chances = word_chances(words, weights)
+    if not (options := title_options(material, words, chances)):
+        return []
+    language = material.transcript.language
+    overlaps = weights.phrases.chance(option_features(options, words, chances, language))
+    return [
+        (overlap * fluency(option, language), option)
+        for overlap, option in zip(overlaps, options, strict=True)
+    ]
+
+
+def assign_titles(
+    ranked: Sequence[Sequence[tuple[float, Option]]],
+    language: str,
+    given: Mapping[int, str],
+    taken: Iterable[str],
+) -> list[str]:
+    """A title goes to the chapter it suits best. Titles that differ only in form or order are the same."""
+    titles = dict(given)
+    used = {heading_stems(title, language) for title in (*taken, *titles.values())}
+    offers = [(score, at, option.text) for at, options in enumerate(ranked) for score, option in options]
+    for _, at, text in sorted(offers, key=lambda offer: -offer[0]):
+        if at not in titles and (key := heading_stems(text, language)) not in used:
+            titles[at] = capitalised(text)
+            used.add(key)
+    return [titles.get(at, "") for at in range(len(ranked))]
