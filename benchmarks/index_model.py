@@ -19,7 +19,7 @@ from sklearn.metrics import roc_auc_score
 from benchmarks import corpus
 from benchmarks.index_courses import courses, slides
 from sitegen.keywords import termhood
-from sitegen.keywords.extract import shortlist
+from sitegen.keywords.extract import shortlist, shortlist_size
 from sitegen.keywords.forms import term_key
 from sitegen.keywords.lines import read_lines
 from sitegen.keywords.meaning import Meaning, meanings, phrase_meaning
@@ -47,7 +47,12 @@ def examples(data: Path) -> list[Example]:
     for course, talks in courses(data).items():
         for talk in talks:
             lines = read_lines(talk.sentences, slides(talk), "en")
-            terms = shortlist(lines, talk.duration / 3600, "en", termhood.bundled_model())
+            # Labelled phrases count wherever they rank, or each fit would narrow what the next one sees.
+            ranked = shortlist(lines, "en", termhood.bundled_model(), None)
+            size = shortlist_size(talk.duration / 3600)
+            terms = {
+                key: ranked[key] for rank, key in enumerate(ranked) if rank < size or (course, key) in labels
+            }
             for (key, term), meaning in zip(
                 terms.items(), meanings([t.text for t in terms.values()]), strict=True
             ):

@@ -1,18 +1,22 @@
 """The phrases of a lecture that have the shape of a term."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import regex
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Levenshtein
 
 from sitegen.keywords.lines import Line, Mention, find_mentions
 from sitegen.keywords.wording import wording
 from sitegen.text.phrases import CONTENT, NOUNS
 from sitegen.text.tagger import Tag
+from sitegen.text.words import zipf
 
 _MOST_WORDS = 5
 _LONGEST_WORD = 40  # Characters. Longer is a hash, or a whole clause in a script without word breaks.
+_MISHEARD = 85  # How alike, out of 100, a recognised word must be to count as the one on the slide.
 _WORD = regex.compile(r"\p{Lo}|[\p{Lu}\p{Ll}](?:.*[\p{Lu}\p{Ll}]|\+\+|#)")
 _PARTICIPLES = ("ing", "ed", "hidden", "frozen", "bound", "driven")
 
@@ -37,11 +41,32 @@ def find_candidates(lines: Sequence[Line], language: str) -> dict[str, Candidate
                 alone["".join(mention.keys)].append(mention)
             else:
                 parts.add("".join(mention.keys))
-    general = wording(language).general
+    found = find_mentions(lines, (alone.keys() | parts) - wording(language).general)
+    said = {key for line in lines if line.slide is None for key in line.keys}
     return {
         key: Candidate(key, mentions, alone.get(key, ()))
-        for key, mentions in find_mentions(lines, (alone.keys() | parts) - general).items()
+        for key, mentions in found.items()
+        if not said
+        or any(mention.spoken for mention in mentions)
+        or not _is_clutter(mentions, said, language)
     }
+
+
+def _is_clutter(shown: Sequence[Mention], said: Collection[str], language: str) -> bool:
+    """Whether words that are only ever shown are a misreading, or the menus and files of a shared screen."""
+    example = shown[0]
+    for key in set(example.keys).difference(said):
+        near = process.extract(key, said, scorer=Levenshtein.distance, score_cutoff=1, limit=None)
+        if len(key) > 3 and any(zipf(other, language) > zipf(key, language) + 1 for other, _, _ in near):
+            return True  # "asic commands"
+    if any(mention.line.is_title for mention in shown):
+        return False
+    content = [
+        key for key, word in zip(example.keys, example.words, strict=True) if word.tag is not Tag.OTHER
+    ]
+    return not any(
+        process.extractOne(key, said, scorer=fuzz.ratio, score_cutoff=_MISHEARD) for key in content
+    )
 
 
 def _phrases(line: Line, language: str) -> Iterator[tuple[Mention, bool]]:

@@ -9,7 +9,7 @@ import regex
 from sitegen.keywords.candidates import Candidate
 from sitegen.keywords.lines import Mention
 from sitegen.keywords.wording import wording
-from sitegen.text.phrases import NOUNS
+from sitegen.text.phrases import NOUNS, head_place
 from sitegen.text.tagger import Tag
 from sitegen.text.words import has_frequencies, tokens, zipf
 
@@ -21,17 +21,23 @@ _RAREST = 2.0  # Rarer than this, a word is as likely to be misheard as technica
 class Compounds:
     """TermExtract's left-right score: a word that joins many others in compounds is central to a field."""
 
-    def __init__(self, phrases: Iterable[Mention]) -> None:
+    def __init__(self, phrases: Iterable[Mention], language: str) -> None:
         self.left: Counter[str] = Counter()
         self.right: Counter[str] = Counter()
         for phrase in phrases:
-            if all(word.tag is not Tag.OTHER for word in phrase.words):
-                self.left.update(phrase.keys[1:])
-                self.right.update(phrase.keys[:-1])
+            if language != "en" or _content_keys(phrase) == phrase.keys:
+                self.left.update(_content_keys(phrase)[1:])
+                self.right.update(_content_keys(phrase)[:-1])
 
     def log_score(self, keys: tuple[str, ...]) -> float:
         """The logarithm of the geometric mean, over a term's words, of their joins on each side plus one."""
         return sum(math.log1p(self.left[key]) + math.log1p(self.right[key]) for key in keys) / (2 * len(keys))
+
+
+def _content_keys(mention: Mention) -> tuple[str, ...]:
+    return tuple(
+        key for key, word in zip(mention.keys, mention.words, strict=True) if word.tag is not Tag.OTHER
+    )
 
 
 def is_defined(mention: Mention, language: str) -> bool:
@@ -41,7 +47,7 @@ def is_defined(mention: Mention, language: str) -> bool:
 
 def measure(candidates: Mapping[str, Candidate], language: str) -> dict[str, dict[str, float]]:
     """Each candidate's features by name. One that is never a whole noun phrase is left out."""
-    compounds = Compounds(mention for candidate in candidates.values() for mention in candidate.alone)
+    compounds = Compounds((mention for found in candidates.values() for mention in found.alone), language)
     return {
         key: _use(candidate, language) | _shape(candidate, candidates, compounds, language)
         for key, candidate in candidates.items()
@@ -63,13 +69,17 @@ def _use(candidate: Candidate, language: str) -> dict[str, float]:
         "alone_count": math.log(len(alone)),
         "fragment": _fragment(candidate),
         "after_article": sum(before in articles for before, _ in around) / (len(around) + 1),
-        "before_article": sum(after in articles for _, after in around) / (len(around) + 1),
+        # In English, what an article follows is likely a verb that the tagger missed.
+        "before_article": (language == "en")
+        * sum(after in articles for _, after in around)
+        / (len(around) + 1),
         "ends_clause": sum(not after for _, after in around) / (len(around) + 1),
         "variety": len({before for before, _ in around}) / (len(around) + 1),
         "whole_line": any(not m.spoken and len(m.words) == len(m.line.words) for m in mentions),
         "slides": math.log1p(len({mention.line.slide for mention in mentions} - {None})),
         "alone": len(alone) / (len(mentions) + 1),
-        "as_noun": sum(mention.words[-1].tag in NOUNS for mention in mentions) / len(mentions),
+        "as_noun": sum(mention.words[head_place(language)].tag in NOUNS for mention in mentions)
+        / len(mentions),
         "defined": math.log1p(sum(is_defined(mention, language) for mention in alone)),
         "inflected": len({mention.text.casefold() for mention in alone}) > 1,
         "capitalised": sum(text[0].isupper() for text in inside) / (len(inside) + 1),
@@ -99,6 +109,9 @@ def _shape(
     rarity = [min(max(_EVERYDAY - frequency, 0), _EVERYDAY - _RAREST) for frequency in frequencies]
     is_compound = len(example.words) > 1
     counts = [len(candidates[key].mentions) for key in example.keys if key in candidates]
+    has_article = any(
+        mention.neighbours[0] in lists.articles for mention in candidate.alone
+    )  # "a linked list"
     shorter = ("".join(keys) for keys in (example.keys[1:], example.keys[:-1]) if len(keys) > 1)
     core = max((len(candidates[key].mentions) for key in shorter if key in candidates), default=0)
     return {
@@ -106,7 +119,7 @@ def _shape(
         "rarest": max(rarity),
         "commonest": min(rarity),
         "unknown": min(frequencies) < 1,
-        "left_right": compounds.log_score(example.keys),
+        "left_right": compounds.log_score(_content_keys(example)),
         "compound": is_compound,
         "compound_count": is_compound * math.log(len(candidate.mentions)),
         "long": len(words) > 2,
@@ -115,10 +128,11 @@ def _shape(
         "doubtful": any(key in lists.doubtful for key in example.keys),
         "vague_ending": example.keys[-1] in lists.endings,
         "opens_with_adjective": example.words[0].tag is Tag.ADJECTIVE,
-        "linked": len(words) < len(example.words),
-        "opens_with_verb": example.words[0].tag is Tag.VERB,
+        # "X of Y" is seldom a term in English, but it is how Spanish and Hindi make compounds.
+        "linked": language == "en" and len(words) < len(example.words),
+        "opens_with_verb": example.words[0].tag is Tag.VERB and not has_article,
         "ends_with_verb": example.words[-1].tag is Tag.VERB,
-        "general_head": example.keys[0 if language == "es" else -1] in lists.general,
+        "general_head": example.keys[head_place(language)] in lists.general,
         "general_part": sum(key in lists.general for key in example.keys) / len(example.keys),
         "name": sum(word.tag is Tag.NAME for word in example.words) / len(example.words),
         "acronym": any(word[:2].isupper() for word in words),

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from sitegen.config import IndexSettings
 from sitegen.keywords.acronyms import find_acronyms
 from sitegen.keywords.alignment import align_slide_terms
-from sitegen.keywords.candidates import find_candidates
+from sitegen.keywords.candidates import Candidate, find_candidates
 from sitegen.keywords.evidence import measure
 from sitegen.keywords.forms import term_key
 from sitegen.keywords.headword import headword
@@ -18,11 +18,11 @@ from sitegen.keywords.termhood import Features, Model, bundled_model
 from sitegen.model import Keyword, Sentence, Slide
 
 _SHORTLIST_PER_HOUR = 200  # Only these have their meaning weighed, which is the slow step.
-_SHORTEST_SHORTLIST = 80
-_LIKELY = 0.75
-_PLAUSIBLE = 0.4  # Enough in a lecture that would otherwise have too few keywords.
-_FEWEST_PER_HOUR = 30
-_FEWEST = 5
+_SHORTEST_SHORTLIST = 150
+_LIKELY = 0.55
+_PLAUSIBLE = 0.3  # Enough in a lecture that would otherwise have too few keywords.
+_FEWEST_PER_HOUR = 40
+_FEWEST = 20
 
 
 @dataclass(slots=True)
@@ -42,11 +42,14 @@ def find_keywords(
     glossary: Sequence[str],
     model: Model | None = None,
 ) -> tuple[Keyword, ...]:
-    """The best first. Terms of the glossary and of `settings.add` are kept wherever they occur."""
+    """Those the lecture dwells on come first. A keyword's weight is its chance of belonging in an index.
+
+    Terms of the glossary and of `settings` are kept wherever they occur, with a weight of one.
+    """
     model = model or bundled_model()
     lines = read_lines(sentences, slides, language)
     hours = _hours(sentences, slides)
-    terms = shortlist(lines, hours, language, model)
+    terms = shortlist(lines, language, model, shortlist_size(hours))
     chances = model.chances([t.text for t in terms.values()], [t.features for t in terms.values()], language)
     for term, chance in zip(terms.values(), chances, strict=True):
         term.chance = chance
@@ -55,21 +58,20 @@ def find_keywords(
     own = _outside_longer_terms({key: term.mentions for key, term in terms.items()})
     aligned = align_slide_terms(own, lines, slides)
     keywords = []
-    for key, term in terms.items():
+    for key, term in sorted(terms.items(), key=lambda item: -item[1].chance * math.log1p(len(own[item[0]]))):
         times, explained = find_places(own[key], aligned, language)
         keywords.append(
             Keyword(
                 term.text,
                 times,
-                # Among likely terms, those that the lecture dwells on come first.
-                weight=round(term.chance * (1 + math.log(len(own[key]))), 3),
+                weight=math.floor(term.chance * 1000) / 1000,
                 on_slides=any(not mention.spoken for mention in term.mentions),
                 spoken=any(mention.spoken or mention in aligned for mention in term.mentions),
                 aliases=tuple(term.aliases),
                 explained=round(explained, 3),
             )
         )
-    return tuple(sorted(keywords, key=lambda keyword: (-keyword.weight, keyword.term)))
+    return tuple(keywords)
 
 
 def _hours(sentences: Sequence[Sentence], slides: Sequence[Slide]) -> float:
@@ -78,14 +80,18 @@ def _hours(sentences: Sequence[Sentence], slides: Sequence[Slide]) -> float:
     )
 
 
-def shortlist(lines: Sequence[Line], hours: float, language: str, model: Model) -> dict[str, Term]:
+def shortlist_size(hours: float) -> int:
+    return max(round(hours * _SHORTLIST_PER_HOUR), _SHORTEST_SHORTLIST)
+
+
+def shortlist(lines: Sequence[Line], language: str, model: Model, size: int | None) -> dict[str, Term]:
     """The candidates that the lecture uses most like terms, each acronym joined to its long form."""
     candidates = find_candidates(lines, language)
     features = measure(candidates, language)
     ranked = sorted(features, key=lambda key: (-model.usage(features[key]), key))
     terms = {
-        key: Term(headword(candidates[key].alone, language), list(candidates[key].mentions), features[key])
-        for key in ranked[: max(round(hours * _SHORTLIST_PER_HOUR), _SHORTEST_SHORTLIST)]
+        key: Term(headword(candidates[key], language), list(candidates[key].mentions), features[key])
+        for key in ranked[:size]
     }
     for short, spelled in find_acronyms(candidates, language).items():
         key = "".join(spelled.keys)
@@ -93,7 +99,7 @@ def shortlist(lines: Sequence[Line], hours: float, language: str, model: Model) 
             continue
         mentions = find_mentions(lines, {key})[key]
         stronger = max((terms[known].features for known in (key, short) if known in terms), key=model.usage)
-        term = terms.setdefault(key, Term(headword(mentions, language), mentions))
+        term = terms.setdefault(key, Term(headword(Candidate(key, mentions, ()), language), mentions))
         term.features = stronger
         term.mentions += candidates[short].mentions
         term.aliases.append(
@@ -160,4 +166,7 @@ def _outside_longer_terms(mentions: Mapping[str, Sequence[Mention]]) -> dict[str
             outer != inner and outer.first <= inner.first and inner.end <= outer.end for outer in around
         )
 
-    return {key: [m for m in found if not is_nested(m)] or found for key, found in mentions.items()}
+    free = {key: [mention for mention in found if not is_nested(mention)] for key, found in mentions.items()}
+    return {
+        key: own if any(mention.spoken for mention in own) else mentions[key] for key, own in free.items()
+    }

@@ -5,30 +5,34 @@ from collections.abc import Sequence
 
 import regex
 
+from sitegen.keywords.candidates import Candidate
 from sitegen.keywords.lines import Mention
+from sitegen.text.phrases import head_place
 from sitegen.text.tagger import Tag
 from sitegen.text.words import fold, lemma, zipf
 
+_PLURAL_ENDINGS = ("s", "es", "ों")
 _GERMAN_ENDING = regex.compile(r"e[mnrs]?$")
 _GERMAN_FEMININE = regex.compile(r"(?:ung|heit|keit|schaft|ion|ie|ik|tät|enz|anz|ur|e)$")
 
 
-def headword(mentions: Sequence[Mention], language: str) -> str:
+def headword(candidate: Candidate, language: str) -> str:
     """The singular where the lecture uses it, in the case it has in the middle of a sentence."""
+    mentions = candidate.alone or candidate.mentions
     if language == "de":
         return _german(mentions)
     forms = Counter(_plain(mention.text, language) for mention in mentions)
     folded = Counter(fold(form) for form in forms.elements())
 
     def merit(form: str) -> tuple[bool, int]:
-        head = form.split()[0 if language == "es" else -1]
+        head = form.split()[head_place(language)]
         is_base = fold(lemma(head, language)) == fold(head) or language == "es"
-        is_plural = any(fold(head) in (f"{other}s", f"{other}es") for other in heads)
+        is_plural = any(fold(head) == other + ending for other in heads for ending in _PLURAL_ENDINGS)
         return is_base and not is_plural and folded[fold(form)] * 8 >= len(mentions), folded[fold(form)]
 
-    heads = {form.split()[0 if language == "es" else -1] for form in folded}
+    heads = {form.split()[head_place(language)] for form in folded}
     chosen = fold(max(forms, key=merit))
-    same = [mention for mention in mentions if fold(_plain(mention.text, language)) == chosen]
+    same = [mention for mention in candidate.mentions if fold(_plain(mention.text, language)) == chosen]
     inside = [mention for mention in same if mention.spoken and (mention.first or language == "ja")]
     if inside:
         return Counter(_plain(mention.text, language) for mention in inside).most_common(1)[0][0]
@@ -57,10 +61,10 @@ def _without_heading_case(mention: Mention, language: str) -> str:
 def _german(mentions: Sequence[Mention]) -> str:
     """Adjectives take the ending they have with no article: "das sortierte Feld" is "sortiertes Feld"."""
 
-    def merit(mention: Mention) -> tuple[bool, ...]:
+    def merit(mention: Mention) -> tuple[int, ...]:
         noun = mention.words[-1].text
         is_nominative = mention.words[0].text.endswith(("e", "er", "es"))
-        return not noun.isupper(), lemma(noun, "de") == noun, is_nominative, mention.first > 0
+        return not noun.isupper(), lemma(noun, "de") == noun, -len(noun), is_nominative, mention.first > 0
 
     example = max(mentions, key=merit)
     *before, noun = example.words

@@ -15,6 +15,10 @@ from sitegen.text.words import fold, tokens, zipf
 
 _PLACES_PER_LECTURE = 6  # The lecture's own page lists them all.
 _LATER_LECTURE = 0.25  # A course explains a term when it first needs it.
+_RECURRENCE = 0.6  # The power of the number of lectures with a term that multiplies its odds.
+_LIKELY = 7.0  # Odds.
+_FEWEST_PER_HOUR = 26
+_FEWEST = 20
 _MANY_LECTURES = 8
 _LEAST_IDF = 0.5  # A term in over 60% of the lectures does not tell them apart.
 _EVERYDAY = 4.3  # Zipf frequency.
@@ -31,22 +35,21 @@ def build_index(
 ) -> tuple[IndexEntry, ...]:
     """`lectures` holds each one's slug, language and keywords, in the course's order."""
     uses = [_Use(slug, language, keyword) for slug, language, keywords in lectures for keyword in keywords]
-    languages = {language for _, language, _ in lectures}
-    same_as = _long_forms(uses)
+    languages = sorted({language for _, language, _ in lectures})
+    same_as = _clippings(uses) | _long_forms(uses)
     for name, group in settings.merge.items():
         for language in languages:
             same_as |= {term_key(text, language): term_key(name, language) for text in (name, *group)}
-    hidden, chosen = _keys(settings.hide, languages), _keys((*settings.add, *settings.merge), languages)
+    # An acronym follows its long form into the entry that absorbs it.
+    same_as = {key: same_as.get(target, target) for key, target in same_as.items()}
+    hidden = _keys(settings.hide, languages)
 
     groups = defaultdict(list)
     for use in uses:
         if (key := term_key(use.keyword.term, use.language)) not in hidden:
             groups[same_as.get(key, key)].append(use)
-    kept = {
-        key: group
-        for key, group in groups.items()
-        if key not in hidden and (key in chosen or not _is_background(group, len(lectures)))
-    }
+    hours = sum(max((max(k.times) for k in keywords), default=0) for _, _, keywords in lectures) / 3600
+    kept = _choose({key: group for key, group in groups.items() if key not in hidden}, len(lectures), hours)
     merged = {term_key(name, language): name for name in settings.merge for language in languages}
     names = {key: merged.get(key) or _name(key, group) for key, group in kept.items()}
     related = relate(
@@ -86,6 +89,12 @@ def _word_keys(term: str, language: str) -> list[str]:
     return [term_key(word, language) for word in tokens(term, language)]
 
 
+def _clippings(uses: Sequence[_Use]) -> dict[str, str]:
+    """A "neural net" is a "neural network", where the course says both."""
+    keys = {term_key(keyword.term, language) for _, language, keyword in uses if " " in keyword.term}
+    return {key: f"{key}work" for key in keys if key.endswith("net") and f"{key}work" in keys}
+
+
 def _long_forms(uses: Sequence[_Use]) -> dict[str, str]:
     """For each acronym's key, that of the term it stands for, where the course leaves no doubt."""
     stated, fitting = defaultdict(set), defaultdict(set)
@@ -101,6 +110,20 @@ def _long_forms(uses: Sequence[_Use]) -> dict[str, str]:
         if (short := letters(keyword.term)) and len(keys := stated[short] or fitting[short]) == 1:
             found[term_key(keyword.term, language)] = min(keys)
     return found
+
+
+def _choose(groups: Mapping[str, list[_Use]], lectures: int, hours: float) -> dict[str, list[_Use]]:
+    """The likely terms, or as many of the best as a course of this length should have."""
+    odds = {}
+    for key, group in groups.items():
+        chance = max(use.keyword.weight for use in group)
+        if chance >= 1:  # The author's own.
+            odds[key] = math.inf
+        elif not _is_background(group, lectures):
+            odds[key] = chance / (1 - chance) * len(group) ** _RECURRENCE
+    fewest = max(_FEWEST, hours * _FEWEST_PER_HOUR) + sum(map(math.isinf, odds.values()))
+    ranked = sorted(odds, key=lambda key: (-odds[key], key))
+    return {key: groups[key] for rank, key in enumerate(ranked) if rank < fewest or odds[key] >= _LIKELY}
 
 
 def _is_background(group: Sequence[_Use], lectures: int) -> bool:

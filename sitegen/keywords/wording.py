@@ -12,7 +12,7 @@ from sitegen.keywords.forms import term_key
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    """All words but `links` and `articles` are held as `term_key`s. vocabulary/en.toml explains each field."""
+    """Words, but for `links` and `articles`, are held as `term_key`s. See vocabulary/en.toml."""
 
     links: frozenset[str]
     articles: frozenset[str]

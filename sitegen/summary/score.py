@@ -20,7 +20,7 @@ WEIGHTS = {
     "term_frequency": 0.6,
     "repetition": 0.2,
     "slide_words": 0.4,
-    "cue": 0.3,
+    "cue": 0.4,
     "aside": -0.3,
     "position": 0.3,
     "pitch": 0.2,
@@ -61,5 +61,6 @@ def summarise(
 
 
 def _standardised(values: Values) -> Values:
-    """Clipped, so that a feature which is nearly always zero cannot decide alone."""
-    return np.asarray(np.clip((values - values.mean()) / max(values.std(), 1e-6), -3, 3))
+    """Neither a feature that hardly varies nor one that is nearly always zero may decide alone."""
+    spread = max(values.std(), abs(values.mean()) / 4, 1e-6)
+    return np.asarray(np.clip((values - values.mean()) / spread, -3, 3))

@@ -10,6 +10,7 @@ from importlib.resources import files
 from typing import Any
 
 _BEAM = 9.0  # In natural logarithms of probability, as are all scores here.
+_NEW_NOUN = 4.0
 _UNSEEN_TRANSITION = -30.0
 _LONGEST_WORD = 30  # Analysis is cubic in a word's length, and only its ending matters.
 
@@ -28,7 +29,14 @@ def _likely_tags(name: str, word: str, case_matters: bool) -> list[tuple[int, fl
     found = model._tag_word(word, casesensitive=case_matters, conditional=True)
     scores = [(tag, score) for tag, score in found if tag != model.tag2int["UNKNOWN"]]
     noun = model.tag2int.get("NN1") or model.tag2int["NN"]
-    return [(tag, score) for tag, score in scores if score >= scores[0][1] - _BEAM] or [(noun, 0.0)]
+    if not scores:
+        return [(noun, 0.0)]
+    best, top = scores[0]
+    likely = {tag: score for tag, score in scores if score >= top - _BEAM}
+    if model.int2tag[best] in ("VVB", "VVI"):
+        # Fields make nouns of verbs ("bash", "commit") that the model has seen only as verbs.
+        likely[noun] = max(likely.get(noun, top - _NEW_NOUN), top - _NEW_NOUN)
+    return list(likely.items())
 
 
 def hanover_tags(name: str, text: str, spans: Sequence[tuple[int, int]]) -> list[str]:

@@ -37,6 +37,11 @@ def noun_phrases(text: str, language: str) -> list[Phrase]:
     return phrases
 
 
+def head_place(language: str) -> int:
+    """Which word of a noun phrase is its noun: the first in "banco central", the last in "central bank"."""
+    return 0 if language == "es" else -1
+
+
 def phrase(text: str, words: Sequence[Token], language: str) -> Phrase:
     """The phrase made of neighbouring `words` of `text`."""
     start, end = words[0].start, words[-1].end

@@ -123,9 +123,10 @@ def zipf(word: str, language: str) -> float:
     known = _frequencies(language)
     if not known:
         return 0.0
+    from langcodes import Language
     from wordfreq.preprocess import preprocess_text
 
-    whole = preprocess_text(word.replace("’", "'"), _FREQUENCY_LISTS.get(language, language))
+    whole = preprocess_text(word.replace("’", "'"), Language.get(_FREQUENCY_LISTS.get(language, language)))
     parts = [whole] if whole in known else tokens(whole, language)
     # The lists write numbers of several digits as zeros.
     found = [known.get(regex.sub(r"\d(?=\d)|(?<=\d)\d", "0", part), 0.0) for part in parts]
