@@ -73,9 +73,8 @@ def main() -> None:
             build("the four lectures", course)
             for slug in slugs(course):
                 if slug[:2] in scripts:
-                    print(
-                        f"  {slug}: word errors {word_error_rate(scripts[slug[:2]], transcript(course, slug)):.1%}"
-                    )
+                    errors = word_error_rate(scripts[slug[:2]], transcript(course, slug))
+                    print(f"  {slug}: word errors {errors:.1%}")
             print(f"  unchanged rebuild: {measure(*SITEGEN, 'build', course).seconds:.2f} s")
         elif case in scripts:
             against_peer(case, next(path for path in files if path.name.startswith(case)), scripts[case])

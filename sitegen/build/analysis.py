@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any, ParamSpec, cast, get_type_hints
 
 from sitegen.build import trim
-from sitegen.build.captioning import author_tracks
-from sitegen.build.chapter_file import parse_chapters
+from sitegen.build.authored import author_chapters, author_tracks
 from sitegen.build.inputs import Inputs
 from sitegen.build.results import Draft, Survey
 from sitegen.build.runner import StageRunner
@@ -44,7 +43,6 @@ from sitegen.summary.prosody import measure_prosody
 from sitegen.summary.score import summarise
 from sitegen.text.corrections import apply_replacements, doubtful_words, keep_word_times, name_speakers
 from sitegen.text.cues import make_cues
-from sitegen.text.files import read_text
 from sitegen.text.sentences import sentences_from_cues, sentences_from_words
 
 Arguments = ParamSpec("Arguments")
@@ -208,33 +206,16 @@ class Analysis:
         )
 
     @cached_property
-    def author_chapters(self) -> tuple[Chapter, ...]:
-        """On the original timeline."""
-        if path := self.source.chapters:
-            if typed := parse_chapters(read_text(path), str(path), self.original_duration):
-                return typed
-            self.runner.warn(
-                f'{path.name} holds no chapters, so it is not used. Write lines like "12:30 Sift down".'
-            )
-        return self.inputs.main.probe.chapters if self.inputs.main else ()
-
-    @cached_property
-    def chapters(self) -> tuple[Chapter, ...]:
-        sentences, slides, language = self.sentences, self.slides, self.language
-        if authored := trim.trim_chapters(self.author_chapters, self.timeline):
-            # Without their titles, so that editing one recomputes nothing.
-            spans = tuple(Chapter(chapter.start, chapter.end, "") for chapter in authored)
-            found = self._stage("finding key phrases", add_keyphrases, spans, sentences, slides, language)
-            return tuple(replace(c, keyphrases=f.keyphrases) for c, f in zip(authored, found, strict=True))
-        duration, settings = self.timeline.duration, self.settings.chapters
-        found = self._stage(
-            "finding chapters", find_chapters, sentences, slides, duration, language, settings, self.runner
-        )
-        return tuple(replace(chapter, title=chapter.title or self.source.title) for chapter in found)
+    def found_chapters(self) -> tuple[Chapter, ...]:
+        content = (self.sentences, self.slides, self.timeline.duration, self.language)
+        return self._stage("finding chapters", find_chapters, *content, self.settings.chapters, self.runner)
 
     @property
     def original_chapters(self) -> tuple[Chapter, ...]:
-        return self.author_chapters or trim.restore_chapters(self.chapters, self.timeline)
+        return author_chapters(self.inputs, self.original_duration, self.runner) or tuple(
+            replace(chapter, title=chapter.title or self.source.title)
+            for chapter in trim.restore_chapters(self.found_chapters, self.timeline)
+        )
 
     @property
     def captions(self) -> tuple[CaptionTrack, ...]:
@@ -249,11 +230,11 @@ class Analysis:
         )
 
     def survey(self) -> Survey:
-        """Do the slow work, after the checks that could still refuse the lecture."""
-        timeline, _ = self.timeline, self.author_chapters
+        timeline = self.timeline
         slides = trim.trim_slides(self.slides_expected, timeline)
         return Survey(
             language=self.language,
+            original_duration=self.original_duration,
             timeline=timeline,
             sound=self.sound,
             recognised=self.recognition is not None,
@@ -264,7 +245,8 @@ class Analysis:
             ),
         )
 
-    def lecture(self) -> Lecture:
+    def lecture(self, authored: tuple[Chapter, ...]) -> Lecture:
+        """`authored` are the author's chapters, trimmed; with none, chapters are found."""
         source, sentences, slides, language = self.source, self.sentences, self.slides, self.language
         picture, voice = self.inputs.picture, self.inputs.voice
         if not sentences:
@@ -281,7 +263,13 @@ class Analysis:
             )
         else:
             cover = next((slide.image for slide in slides if slide.image), "")
-        starts = [chapter.start for chapter in self.chapters]
+        if authored:
+            chapters = self._stage(
+                "finding key phrases", add_keyphrases, authored, sentences, slides, language
+            )
+        else:
+            chapters = self.found_chapters
+        starts = [chapter.start for chapter in chapters]
         index = self.settings.index
         return Lecture(
             slug=source.slug,
@@ -293,7 +281,7 @@ class Analysis:
             automatic=self.own_track is None,
             captions=self.captions,
             slides=slides,
-            chapters=self.chapters,
+            chapters=chapters,
             keywords=self._stage(
                 "finding keywords", find_keywords, sentences, slides, language, index, self.glossary
             ),

@@ -8,7 +8,7 @@ from typing import Any
 from sitegen.build.cache import digest
 from sitegen.build.discover import Source
 from sitegen.build.runner import Saved, StageRunner
-from sitegen.model import Keyword, Lecture, Media
+from sitegen.model import Chapter, Keyword, Lecture, Media
 from sitegen.site.design import Design
 from sitegen.site.model import Card, Course, Link, card
 
@@ -19,6 +19,7 @@ Stored = dict[str, str]  # A path in the site, and the file's name in the cache.
 class Finished:
     source: Source
     lecture: Saved[Lecture]
+    chapters: tuple[Chapter, ...]
     media: Media | None
     deck: str
     files: Stored  # Its media and deck.
@@ -35,6 +36,7 @@ class Finished:
             "date": source.date,
             "speaker": source.notes.speaker,
             "notes": source.notes.body,
+            "chapters": self.chapters,
             "media": self.media,
             "deck": self.deck,
         }

@@ -15,6 +15,7 @@ from sitegen.model import Chapter, Lecture, Media
 @dataclass(frozen=True)
 class _LastGood:
     lecture: str
+    chapters: tuple[Chapter, ...]
     media: Media | None
     deck: str
     files: Stored
@@ -36,23 +37,34 @@ def _last_good_key(work: Work, settings: Settings) -> str:
     return key
 
 
-def finish(work: Work, settings: Settings, store: MediaStore) -> Finished:
-    source, runner = work.source, work.runner
-    chapters = runner.stage(
-        "listing chapters", work.lecture.digest, tuple[Chapter, ...], lambda _: work.lecture.load().chapters
+def _titled_chapters(work: Work) -> tuple[Chapter, ...]:
+    saved = work.lecture
+    listed = work.runner.stage(
+        "listing chapters", saved.digest, tuple[Chapter, ...], lambda _: saved.load().chapters
     )
+    if work.authored:
+        return tuple(
+            replace(a, keyphrases=c.keyphrases) for a, c in zip(work.authored, listed.load(), strict=True)
+        )
+    return tuple(replace(chapter, title=chapter.title or work.source.title) for chapter in listed.load())
+
+
+def finish(work: Work, settings: Settings, store: MediaStore) -> Finished:
+    source, runner, chapters = work.source, work.runner, _titled_chapters(work)
     media, files = None, {}
     if source.notes.url:
         media = Media(source.notes.url, has_picture=bool(work.inputs.picture or not work.inputs.voice))
-    elif published := store.with_chapters(work, chapters.load()):
+    elif published := store.with_chapters(work, chapters):
         media, files = published.media, {published.media.url: published.name}
     deck = ""
     if (path := source.deck) and settings.download_deck:
         deck = f"slides{path.suffix.lower()}"
         key = (deck, work.inputs.digests[path])
         files |= runner.stage("copying the deck", key, Stored, lambda r: r.save_files({deck: path})).load()
-    runner.cache.save(_last_good_key(work, settings), _LastGood(work.lecture.key, media, deck, files))
-    return Finished(source, work.lecture, media, deck, files)
+    runner.cache.save(
+        _last_good_key(work, settings), _LastGood(work.lecture.key, chapters, media, deck, files)
+    )
+    return Finished(source, work.lecture, chapters, media, deck, files)
 
 
 def last_good(work: Work, settings: Settings) -> Finished | None:
@@ -62,7 +74,12 @@ def last_good(work: Work, settings: Settings) -> Finished | None:
         if all(map(runner.cache.has_file, kept.files.values())):
             runner.trace.files.update(kept.files.values())
             return Finished(
-                work.source, runner.recall(kept.lecture, Lecture), kept.media, kept.deck, kept.files
+                work.source,
+                runner.recall(kept.lecture, Lecture),
+                kept.chapters,
+                kept.media,
+                kept.deck,
+                kept.files,
             )
     return None
 

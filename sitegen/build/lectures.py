@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from sitegen.build.authored import author_chapters
 from sitegen.build.cache import digest
 from sitegen.build.discover import Contents, Source
 from sitegen.build.failures import explain
@@ -12,10 +13,11 @@ from sitegen.build.programs import FFMPEG, FFPROBE, TESSERACT
 from sitegen.build.reporting import Planned
 from sitegen.build.results import Survey
 from sitegen.build.runner import Saved, StageRunner
+from sitegen.build.trim import trim_chapters
 from sitegen.build.workspace import Workspace
 from sitegen.config import Settings
 from sitegen.errors import LectureError
-from sitegen.model import Lecture
+from sitegen.model import Chapter, Lecture
 
 if TYPE_CHECKING:
     from sitegen.build.analysis import Analysis
@@ -37,6 +39,7 @@ class Work:
     def __post_init__(self) -> None:
         self.inputs: Inputs
         self.survey: Survey
+        self.authored: tuple[Chapter, ...]  # The author's chapters, trimmed.
         self.lecture: Saved[Lecture]
 
     @property
@@ -128,15 +131,18 @@ class Lectures:
     def analyse(self, work: Work, course_terms: dict[str, tuple[str, ...]]) -> None:
         source, settings = work.source, self.settings
         terms = course_terms.get(work.survey.language, ()) if work.survey.recognised else ()
+        authored = author_chapters(work.inputs, work.survey.original_duration, work.runner)
+        work.authored = trim_chapters(authored, work.survey.timeline)
+        # Titles are put back afterwards, so that editing one analyses nothing again.
+        spans = tuple(Chapter(chapter.start, chapter.end, "") for chapter in work.authored)
         key = (
             work.inputs.survey_key,
-            source.chapters and (source.chapters.name, work.inputs.digests[source.chapters]),
-            (source.title, source.notes.speaker, source.notes.body),
+            (spans, source.notes.speaker, source.notes.body),
             (settings.chapters, settings.index, settings.replace, settings.speakers),
             digest(self.contents.glossary, terms),
         )
         work.lecture = work.runner.stage(
-            "analysing", key, Lecture, lambda r: self.analysis(work, r, terms).lecture()
+            "analysing", key, Lecture, lambda r: self.analysis(work, r, terms).lecture(spans)
         )
 
     @property

@@ -10,6 +10,7 @@ class Survey:
     """What the slow stages found that other lectures, or the size budget, depend on."""
 
     language: str
+    original_duration: float
     timeline: Timeline
     sound: Sound | None
     recognised: bool

@@ -35,7 +35,7 @@ def cache_folder(course: Path) -> Path:
 def default_jobs(speech: SpeechSettings) -> int:
     """A worker for each core this process may use, as far as half the memory allows."""
     import psutil
-    from joblib import cpu_count
+    from loky import cpu_count
 
     return int(min(cpu_count(), most_workers(speech, psutil.virtual_memory().total // 2)))
 

@@ -1,9 +1,9 @@
-"""The author's captions for a lecture: beside the recording, or inside it."""
+"""The author's captions and chapters for a lecture: beside the recording, or inside it."""
 
+from sitegen.build.chapter_file import parse_chapters
 from sitegen.build.inputs import Inputs
 from sitegen.build.runner import StageRunner
-from sitegen.model import CaptionTrack
-from sitegen.text.captions import declared_language, parse_captions
+from sitegen.model import CaptionTrack, Chapter
 from sitegen.text.files import read_text
 from sitegen.text.language import detect_language, language_code
 
@@ -20,12 +20,12 @@ def _code(tag: str) -> str:
 
 def author_tracks(inputs: Inputs, runner: StageRunner) -> tuple[CaptionTrack, ...]:
     """One track a language, most trusted first."""
+    from sitegen.media.subtitles import read_subtitles
+    from sitegen.text.captions import declared_language, parse_captions
+
     texts = [(path, language, read_text(path)) for path, language in inputs.source.captions]
     beside = len(texts)
-    if inputs.main:
-        from sitegen.media.subtitles import read_subtitles
-
-        main = inputs.main
+    if main := inputs.main:
         texts += [(main.path, _code(s.language), read_subtitles(main, s)) for s in main.probe.subtitles]
     tracks: dict[str, CaptionTrack] = {}
     for position, (path, language, text) in enumerate(texts):
@@ -53,3 +53,12 @@ def author_tracks(inputs: Inputs, runner: StageRunner) -> tuple[CaptionTrack, ..
                 "recognised."
             )
     return tuple(tracks.values())
+
+
+def author_chapters(inputs: Inputs, duration: float, runner: StageRunner) -> tuple[Chapter, ...]:
+    """On the original timeline; empty when they are left to us."""
+    if path := inputs.source.chapters:
+        if typed := parse_chapters(read_text(path), str(path), duration):
+            return typed
+        runner.warn(f'{path.name} holds no chapters, so it is not used. Write lines like "12:30 Sift down".')
+    return inputs.main.probe.chapters if inputs.main else ()
