@@ -89,6 +89,10 @@
       return passage ? this.ends[passage - 1] : 0;
     }
 
+    sizeOf(passage) {
+      return this.ends[passage] - this.startOf(passage);
+    }
+
     passageAt(position) {
       return lowerBound(this.ends, position + 1);
     }

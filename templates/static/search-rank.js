@@ -4,19 +4,19 @@
 (() => {
   const search = window.SitegenSearch;
   const TUNED = {
-    own: 0.15, // The term in the passage itself, as in BM25,
+    own: 0.3, // The term in the passage itself, as in BM25,
     nearby: 3, // in the minute or two around it,
     lecture: 2, // and in the whole lecture.
     earlier: 0.8, // What a mention in the passage before counts,
     later: 0.4, // one in the passage after,
-    fading: 0.5, // and each further passage again.
+    fading: 0.65, // and each further passage again.
     pair: 0.3, // Two of the query's terms close together,
     minorPair: 0.25, // or a term with its small word: "for loop".
     complete: 0.4, // Every term in the passage,
     verbatim: 1, // and in the order typed.
     lectureSize: 1.25, // A long lecture has more chances to match by accident.
     crowding: 1.5, // The price of lying next to a better result.
-    crowdingReach: 1.5,
+    crowdingReach: 2.4,
   };
   // Written text has no neighbours to vouch for it, so a match counts as this much nearby speech.
   const WRITTEN = { slide: 1.5, notes: 1, chapter: 6, title: 6 };
@@ -70,8 +70,7 @@
       for (let at = first + spoken; at < last; at++) around[at] = counts[at] * WRITTEN[index.kinds[at]];
       const lecture = (TUNED.lecture * total) / (total + 0.5 + (1.5 * size) / usualLecture);
       for (let at = first; at < last; at++) {
-        const length = (index.ends[at] - index.startOf(at)) / usualPassage;
-        const own = counts[at] / (counts[at] + 0.6 + 0.6 * length);
+        const own = counts[at] && counts[at] / (counts[at] + 0.6 + (0.6 * index.sizeOf(at)) / usualPassage);
         scores[at] += weight * (TUNED.own * own + (TUNED.nearby * around[at]) / (around[at] + 1) + lecture);
       }
     }

@@ -5,6 +5,7 @@
   const search = window.SitegenSearch;
   const ENGINE = ["search-index.js", "search-query.js", "search-rank.js"];
   const LONGEST_MOMENT = 45;
+  const SHORTEST_SNIPPET = 100;
   const self = document.currentScript.src;
   let opening;
 
@@ -53,12 +54,16 @@
     const best = texts.reduce((chosen, other) => (worth(other) > worth(chosen) ? other : chosen));
     let text = "";
     const marks = [];
-    for (const next of texts.slice(texts.indexOf(best))) {
+    const lecture = index.lectures[index.lectureOf[passage]];
+    const said = texts.slice(texts.indexOf(best));
+    const brief = said.reduce((size, next) => size + next.text.length, 0) < SHORTEST_SNIPPET;
+    if (brief && passage + 1 < lecture.first + lecture.spoken) said.push(markUp(index, terms, passage + 1, shown)[0]);
+    for (const next of said) {
       if (text && !search.isUnspaced(next.text)) text += " ";
       marks.push(...next.marks.map(([from, to]) => [from + text.length, to + text.length]));
       text += next.text;
     }
-    const { slug, title, language } = index.lectures[index.lectureOf[passage]];
+    const { slug, title, language } = lecture;
     const { kind, start } = best;
     const timed = kind !== "notes" && kind !== "title";
     // Chapters and slides often change a breath after the sentence that announces them has begun.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sitegen.model import Lecture, Sentence
 
-USUAL_SECONDS, LONGEST_SECONDS = 30, 45
+USUAL_SECONDS, LONGEST_SECONDS = 18, 45
 _NOTES_LETTERS = 500
 
 
