@@ -83,9 +83,9 @@ def without_builds(lecture: Path) -> list[float]:
     return [0.0, *(start for (_, old), (start, new) in changes if not is_build(texts[old], texts[new]))]
 
 
-def score_rendered(data: Path, webcam: bool) -> None:
+def score_rendered(data: Path, webcam: bool, every: int = 1) -> None:
     pages, slides = Score(), Score()
-    for lecture in slide_lectures(data):
+    for lecture in slide_lectures(data)[every - 1 :: every]:
         found = [slide.start for slide in rendered_slides(lecture.folder, webcam, again=True)]
         by_page = score(found, [start for start, _ in showings(lecture.folder)])
         by_slide = score(found, without_builds(lecture.folder))
@@ -125,6 +125,7 @@ def main() -> None:
     parser.add_argument("videos", choices=["01", "hour", "rendered", "webcam"])
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--peer", action="store_true", help="run PySceneDetect and Tesseract too")
+    parser.add_argument("--every", type=int, default=1, help="score only every so many rendered lectures")
     arguments = parser.parse_args()
     if arguments.videos == "01":
         marks = json.loads((arguments.data / "references" / "01.slides.json").read_text())
@@ -134,7 +135,7 @@ def main() -> None:
         hour = webcam_hour(arguments.data)
         compare(hour.video, hour.changes, arguments.jobs, arguments.peer)
     else:
-        score_rendered(arguments.data, webcam=arguments.videos == "webcam")
+        score_rendered(arguments.data, arguments.videos == "webcam", arguments.every)
 
 
 if __name__ == "__main__":

@@ -90,12 +90,16 @@ class Video:
     def frames(self, wanted: Sequence[Packet]) -> Iterator[Frame]:
         """The frames of some packets, given in order. Only the frames that they depend on are decoded."""
         times = {packet.time for packet in wanted}
-        unread = set(times)
+        unread, decoder = set(times), self._stream.codec_context
         keyframes_only = all(packet.is_keyframe for packet in wanted)
         for time, packet in self._demux(wanted[0].time):
-            if packet.is_keyframe or not keyframes_only:
-                self._stream.codec_context.skip_frame = "DEFAULT" if time in times else "NONREF"
+            decoder.skip_frame = "DEFAULT" if time in times else "NONREF"
+            if not keyframes_only:
                 yield from self._decode(packet, times)
+            elif time in times:
+                # Each on its own, or the decoder drops those that seem out of order.
+                yield from (*self._decode(packet, times), *self._decode(None, times))
+                decoder.flush_buffers()
             unread.discard(time)
             if not unread:
                 break

@@ -74,7 +74,7 @@ def _last_overlays(pages: Sequence[Page], language: str) -> list[Page]:
         for page, following in zip(pages, [*pages[1:], None], strict=True)
         if not (
             following
-            and len(following.sheet.text) > len(page.sheet.text)
+            and len(following.sheet.text) >= len(page.sheet.text)
             and builds_on(page.sheet, following.sheet, language)
         )
     ]

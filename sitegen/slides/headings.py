@@ -8,9 +8,7 @@ from statistics import median
 from sitegen.slides.furniture import without_furniture
 from sitegen.slides.lines import BULLETS, Line, Sheet, join
 
-_NOT_A_HEADING = re.compile(
-    r"https?:|www\.|\w@\w|[$#>] ?$|^[$>]|©|^(fig(ure)?\.? ?\d|(image )?source:)", re.I
-)
+_NOT_A_HEADING = re.compile(r"https?:|www\.|\w@\w|\$(?!\d)|^>|©|^(fig(ure)?\.? ?\d|(image )?source:)", re.I)
 
 
 def arrange(pages: Sequence[Sequence[Line]]) -> list[Sheet]:
@@ -21,7 +19,13 @@ def arrange(pages: Sequence[Sequence[Line]]) -> list[Sheet]:
 
 
 def clean_title(text: str) -> str:
-    return " ".join(text.split()).strip(f"{BULLETS.replace('+', '')} |_~=:;,").removesuffix(" .")
+    """Without bullets, closing punctuation, and brackets or quotes that have lost their partner."""
+    text = " ".join(text.split()).lstrip(f"{BULLETS} |_~=:;,.)]}}").rstrip(" |_~=:;,.…–—-")
+    if text.count("(") + text.count("[") > text.count(")") + text.count("]"):
+        text = text.lstrip("([")
+    if len(re.findall(r"[\"“”„‘]|['’](?!\w)|^'", text)) == 1:
+        text = text.lstrip("\"“„‘'")
+    return text.strip()
 
 
 def _sheet(paragraphs: list[list[Line]], heading: list[Line]) -> Sheet:
@@ -37,7 +41,7 @@ def _paragraphs(lines: Sequence[Line]) -> list[list[Line]]:
     """Runs of lines of one size, close below each other. Side by side, they are not interleaved."""
     paragraphs: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: (line.top, line.left)):
-        above = next((found for found in reversed(paragraphs) if _runs_on(found[-1], line)), None)
+        above = next((found for found in reversed(paragraphs) if _runs_on(found, line)), None)
         if above:
             above.append(line)
         else:
@@ -45,11 +49,16 @@ def _paragraphs(lines: Sequence[Line]) -> list[list[Line]]:
     return paragraphs
 
 
-def _runs_on(above: Line, line: Line) -> bool:
+def _runs_on(paragraph: list[Line], line: Line) -> bool:
+    above = paragraph[-1]
+    # A line that had room for the next word was ended on purpose. Titles are often broken a little early.
+    needed = above.right - above.left + line.words[0].right - line.left
+    widest = max(other.right - other.left for other in (*paragraph, line))
     return (
         not line.bulleted
+        and needed > (0.9 if len(paragraph) > 1 else 0.55) * widest
         and 0.6 * line.size < line.top - above.top < 1.55 * max(line.size, above.size)
-        and abs(math.log(line.size / above.size)) < 0.16
+        and abs(math.log(line.size / above.size)) < 0.13
         and line.left < above.right
         and above.left < line.right
     )
@@ -82,8 +91,22 @@ def _score(paragraph: list[Line], paragraphs: list[list[Line]], others: Sequence
         + 0.5 * min(1.0, (in_place - 1) / max(2.0, 0.25 * len(others))) * (in_place > 0)
         - 0.04 * max(0, words - 9)
         - 0.5 * (words == 1 and len(text) <= 4 and text.isupper())  # A logo.
-        - 0.35 * text[0].islower()
+        - 0.5 * text[0].islower()
         - 0.35 * text.endswith((".", ","))
+        - 0.4 * (larger < 0.1 and _runs_on_in_words(paragraph, rest))
+    )
+
+
+def _runs_on_in_words(paragraph: list[Line], rest: Sequence[Line]) -> bool:
+    """Whether it is a table's first cell, or only the start of a widely spaced sentence."""
+    first, last = paragraph[0], paragraph[-1]
+    return any(
+        abs(math.log(line.size / last.size)) < 0.16
+        and (
+            abs(line.top - first.top) < 0.5 * last.size
+            or (0 < line.top - last.top < 2.2 * last.size and line.text[0].islower())
+        )
+        for line in rest
     )
 
 

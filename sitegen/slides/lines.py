@@ -115,7 +115,8 @@ def measured_word(text: str, grey: Picture, box: Box, confidence: float = 1.0) -
 
 def line_of(words: list[PlacedWord], top: float, bottom: float, size: float) -> Line | None:
     """Words as a line without its bullet; None for a page number, an axis's ticks or a stray symbol."""
-    if not any(character.isalpha() for word in words for character in word.text):
+    text = "".join(word.text for word in words)
+    if not any(map(str.isalpha, text)) or len(text.encode()) < 2:
         return None
     bulleted = len(words) > 1 and words[0].text in BULLETS
     return Line(tuple(words[bulleted:]), top, bottom, size, bulleted)

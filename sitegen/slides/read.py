@@ -23,6 +23,7 @@ LONGEST_STRIP = 8000
 SURE = 0.75
 
 _MISREAD_BULLET = re.compile(r"[eo@=¢©®*°«»•+.>~]{1,2}")
+_MISREAD_I = re.compile(r"\(?(I[l|]{1,2}|[l|]{2,3}|\|)[)?:,.]|\([l|]\)|Ill")
 
 
 def read_picture(
@@ -72,6 +73,9 @@ def _tidied(words: Sequence[FoundWord], language: str) -> Iterator[FoundWord]:
         if position == 0 and len(words) > 1 and _MISREAD_BULLET.fullmatch(text) and zipf(text, language) < 6:
             yield replace(word, text="•")
             continue
+        # Sans-serif capital I, small l and the bar are one shape.
+        if _MISREAD_I.fullmatch(text):
+            text = re.sub("[l|]", "I", text)
         if position == 0:
             text = text.lstrip("|_")
         if position == len(words) - 1:
@@ -105,7 +109,7 @@ def _believable(words: Sequence[FoundWord], language: str) -> Iterator[FoundWord
         if (
             good[position]
             or word.confidence >= SURE
-            or (position == 0 and word.text in BULLETS)
+            or (word.text in BULLETS and (position == 0 or (inside and in_company)))
             or (in_company and (word.confidence >= 0.4 or is_known(word, 1 if inside else 3)))
         ):
             yield word
