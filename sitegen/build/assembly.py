@@ -112,12 +112,18 @@ class Assembly:
         keys = [digest(finished.lecture.digest, finished.labels) for finished in lectures]
 
         def merge(runner: StageRunner) -> Stored:
-            from sitegen.site.search.index import Part, index_lecture, search_files
+            from sitegen.site.search.index import Part, WordForms, index_lecture, search_files, word_forms
 
             def part(finished: Finished, key: str) -> Part:
-                return runner.stage(
-                    "indexing for search", key, Part, lambda _: index_lecture(finished.load())
-                ).load()
+                def index(inner: StageRunner) -> Part:
+                    lecture = finished.load()
+                    text = (lecture.sentences, lecture.slides, lecture.language)
+                    forms = inner.stage(
+                        "word forms", finished.lecture.digest, WordForms, lambda _: word_forms(*text)
+                    )
+                    return index_lecture(lecture, forms.load())
+
+                return runner.stage("indexing for search", key, Part, index).load()
 
             return runner.save_files(search_files(list(map(part, lectures, keys))))
 
