@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 REVISION = 1
 SECONDS_BEFORE, SECONDS_AFTER = 1.6, 1.0  # The context heard with a doubtful place.
-HEAD_START = 1.5  # In log probability, for each step of Zipf frequency.
-PAIR_RARITY = 3.0  # Zipf steps by which words in a row are rarer than the rarest of them.
+HEAD_START = 2.0  # In log probability, for each step of Zipf frequency.
+PAIR_RARITY = 3.3  # Zipf steps by which words in a row are rarer than the rarest of them.
 
 
 def adapt(

@@ -21,6 +21,7 @@ SURE = 0.85  # A recogniser this sure of its words leaves a rival too little pro
 LEAST_ALIKE = 0.6
 FAMILIAR = 2.8  # A Zipf frequency. Whisper can write such a word unaided, and would have if it had heard it.
 MOST_RIVALS = 3
+WEIGHTY = 0.5
 
 # Spellings of one sound, and sounds that recognisers confuse, in languages written in Latin letters.
 _SAME_SOUND = [
@@ -108,6 +109,10 @@ def find_sites(recognition: Recognition, terms: Sequence[Term]) -> Iterator[Site
 
 def _doubtful_runs(words: Sequence[Word], terms: Sequence[Term], language: str) -> Iterator[tuple[int, int]]:
     known = {letters(term.text) for term in terms}
+    # A word that is a term itself has as good a claim as any rival.
+    settled = {letters(term.text) for term in terms if term.weight >= WEIGHTY} - {
+        letters(word) for term in terms if " " in term.text for word in term.text.split()
+    }
     for first, last in runs(words, language):
         run = words[first:last]
         if all(is_stop_word(letters(word.text), language) for word in run):
@@ -115,7 +120,9 @@ def _doubtful_runs(words: Sequence[Word], terms: Sequence[Term], language: str) 
         if letters(joined(run)) in known:
             if len(run) > 1:  # "to rains": the term's letters, but perhaps not the term.
                 yield first, last
-        elif math.prod(word.confidence for word in run) < SURE:
+        elif math.prod(word.confidence for word in run) < SURE and settled.isdisjoint(
+            letters(word.text) for word in run
+        ):
             yield first, last
 
 

@@ -78,7 +78,7 @@ def _repaired(
 def _attempt(model: Whisper, tokenizer: Any, window: Window, encoded: Encoded, decoded: Decoded) -> Attempt:
     tokens = [token for token in decoded.tokens if token < tokenizer.eot]
     words = _timed_words(model, tokenizer, encoded, tokens) if tokens else []
-    doubt = sum(-math.log(max(word.confidence, 1e-4)) for word in words) / max(len(words), 1)
+    doubt = sum(-math.log(max(word.confidence, 1e-4)) for word in words) / max(len(tokens), 1)
     if decoded.no_speech > 0.6 and (doubt > 1 or not words):
         return Attempt([], 0.0)
     said = without_inventions(words)

@@ -1,0 +1,108 @@
+"""Audio as it really comes: the same words, at the same times, in the source and in what is published."""
+
+import numpy as np
+import pytest
+
+from sitegen.media.audio import RATE, excerpt, samples
+from sitegen.media.encode import Job, media_name, publish_media
+from sitegen.model import Sound, Timeline
+from sitegen.speech.language import detect_language
+from sitegen.speech.recognise import recognise
+from sitegen.speech.sound import choose_sound
+from sitegen.speech.spelling import joined
+from tests.recordings import ffmpeg, recording
+from tests.speech.hearing import TINY, hear
+
+PICTURE = "-f lavfi -i color=s=160x90:r=5:d=9"
+HUM = "-f lavfi -i sine=100:d=5:r=16000"
+FIRST, SECOND = 1.36, 3.15  # The middles of "first" and "study", read off the plain recording's waveform.
+
+# A file's ending, FFmpeg's options after the speech input, and how far each sentence moves.
+AWKWARD = {
+    "very quiet": ("flac", "-af volume=-45dB", 0, 0),
+    "right channel only": ("wav", "-af pan=stereo|c1=c0", 0, 0),
+    "out of phase": ("wav", "-af pan=stereo|c0=c0|c1=-1*c0", 0, 0),
+    "hum on the other channel": ("wav", f"{HUM} -filter_complex [1]volume=6[h];[h][0]join", 0, 0),
+    "second track": ("mka", f"{HUM} -map 1 -map 0 -c flac", 0, 0),
+    "gap": ("mka", r"-af asetnsamples=512,asetpts=PTS+gte(T\,2.2)*3/TB -c:a flac", 0, 3),
+    "late sound": ("mkv", f"{PICTURE} -af asetpts=PTS+2/TB -c:a flac -c:v libx264", 2, 2),
+    "late sound from a camcorder": ("mts", f"{PICTURE} -af asetpts=PTS+2/TB -c:a aac -c:v libx264", 2, 2),
+    "start offset": ("mka", "-c:a flac -output_ts_offset 100", 0, 0),
+}
+
+
+def assert_in_time(words, first_shift, second_shift):
+    assert "welcome to the first lecture" in joined(words).lower()
+    middles = {word.text.strip(): (word.start + word.end) / 2 for word in words}
+    assert middles["first"] == pytest.approx(FIRST + first_shift, abs=0.3)
+    assert middles["study"] == pytest.approx(SECOND + second_shift, abs=0.3)
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+def test_awkward_audio_is_heard_and_published_in_time(case, opening, tmp_path, runner):
+    suffix, options, *shifts = AWKWARD[case]
+    ffmpeg("-i", opening, *options.split(), path := tmp_path / f"awkward.{suffix}")
+    source = recording(path)
+    sound = choose_sound(source, runner)
+    assert_in_time(recognise(source, sound, "en", (), TINY, runner).words, *shifts)
+
+    job = Job(source if source.probe.video else None, source, sound, Timeline(((0, source.probe.duration),)))
+    publish_media(job, target := tmp_path / media_name(job))
+    published = recording(target)
+    as_it_is = Sound(published.probe.audio[0].index)
+    assert choose_sound(published, runner) == as_it_is
+    assert_in_time(recognise(published, as_it_is, "en", (), TINY, runner).words, *shifts)
+
+
+def test_good_stereo_is_left_alone(opening, tmp_path, runner):
+    ffmpeg("-i", opening, "-ac", 2, path := tmp_path / "stereo.wav")
+    assert choose_sound(recording(path), runner) == Sound(0)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "anullsrc=d=10",
+        "anoisesrc=d=10:a=0.3:c=pink:seed=1",
+        "anoisesrc=d=10:a=0.001:seed=1",
+        "aevalsrc='(sin(2*PI*t*220*pow(2,mod(floor(t*3)*5,12)/12))+sin(2*PI*t*330))*exp(-4*mod(t*3,1))/3':d=10",
+        "sine=d=0.5",
+    ],
+)
+def test_silence_noise_and_music_have_no_words_and_no_language(source, tmp_path, runner):
+    ffmpeg("-f", "lavfi", "-i", source, "-ar", RATE, path := tmp_path / "wordless.wav")
+    wordless = recording(path)
+    assert choose_sound(wordless, runner) == Sound(0)
+    assert detect_language(wordless, Sound(0), TINY, runner) == ""
+    assert hear(path, runner).words == ()
+
+
+def test_half_a_second_of_speech(opening, tmp_path, runner):
+    ffmpeg("-ss", 0.35, "-i", opening, "-t", 0.5, path := tmp_path / "short.wav")
+    words = hear(path, runner).words
+    assert "welcome" in joined(words).lower()
+    assert all(0 <= word.start <= word.end <= 0.52 for word in words)
+
+
+def test_five_minutes_of_faint_noise_after_the_speech(opening, tmp_path, runner):
+    noise = ["-f", "lavfi", "-i", "anoisesrc=d=300:a=0.004:c=brown:r=16000:seed=1"]
+    ffmpeg("-i", opening, *noise, "-filter_complex", "concat=v=0:a=1", path := tmp_path / "left on.wav")
+    words = hear(path, runner).words
+    assert_in_time(words, 0, 0)
+    assert words[-1].end < 5.5
+
+
+def test_no_audio_track(tmp_path, runner):
+    ffmpeg(*PICTURE.split(), path := tmp_path / "mute.mp4")
+    assert choose_sound(recording(path), runner) is None
+
+
+@pytest.mark.parametrize("suffix", ["mp3", "m4a", "webm", "mts", "wmv"])
+def test_an_excerpt_is_the_same_stretch_as_in_the_stream(suffix, opening, tmp_path):
+    ffmpeg("-i", opening, "-ar", 48000, path := tmp_path / f"opening.{suffix}")
+    source = recording(path)
+    whole = np.concatenate(list(samples(source, Sound(0))))
+    part = excerpt(source, Sound(0), (2.5, 3.5))
+    assert len(part) == pytest.approx(RATE, rel=0.05)
+    found = 2 + np.correlate(whole[2 * RATE : 4 * RATE], part).argmax() / RATE
+    assert found == pytest.approx(2.5, abs=0.06)
