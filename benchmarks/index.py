@@ -27,7 +27,7 @@ from sitegen.keywords.termhood import Model
 from sitegen.model import IndexEntry, Keyword
 
 LABELS = Path(__file__).parent / "labels" / "index_sample.tsv"
-SEED = "index"
+SEED = "textbook"
 SAMPLE = 100
 
 Found = tuple[Talk, tuple[Keyword, ...]]

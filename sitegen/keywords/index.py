@@ -16,6 +16,7 @@ from sitegen.text.words import fold, tokens, zipf
 _PLACES_PER_LECTURE = 6  # The lecture's own page lists them all.
 _LATER_LECTURE = 0.25  # A course explains a term when it first needs it.
 _RECURRENCE = 0.6  # The power of the number of lectures with a term that multiplies its odds.
+_RETURNS = 0.25  # The same for its places in one lecture.
 _LIKELY = 7.0  # Odds.
 _FEWEST_PER_HOUR = 26
 _FEWEST = 20
@@ -120,7 +121,8 @@ def _choose(groups: Mapping[str, list[_Use]], lectures: int, hours: float) -> di
         if chance >= 1:  # The author's own.
             odds[key] = math.inf
         elif not _is_background(group, lectures):
-            odds[key] = chance / (1 - chance) * len(group) ** _RECURRENCE
+            places = max(len(use.keyword.times) for use in group)
+            odds[key] = chance / (1 - chance) * len(group) ** _RECURRENCE * places**_RETURNS
     fewest = max(_FEWEST, hours * _FEWEST_PER_HOUR) + sum(map(math.isinf, odds.values()))
     ranked = sorted(odds, key=lambda key: (-odds[key], key))
     return {key: groups[key] for rank, key in enumerate(ranked) if rank < fewest or odds[key] >= _LIKELY}

@@ -25,11 +25,13 @@ def _named(name: str) -> str:
     import langcodes
 
     try:
-        found = langcodes.find(name)
+        code = langcodes.find(name).language or ""
     except LookupError:
         return ""
-    names = (found.display_name("en"), found.autonym())
-    return (found.language or "") if name.casefold() in map(str.casefold, names) else ""
+    from babel import Locale, localedata  # langcodes can name a language too, but needs 300 MB to.
+
+    names = [Locale(reader).languages.get(code, "") for reader in ("en", code) if localedata.exists(reader)]
+    return code if name.casefold() in map(str.casefold, names) else ""
 
 
 def detect_language(text: str) -> str:

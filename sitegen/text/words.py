@@ -95,7 +95,9 @@ def lemma(word: str, language: str) -> str:
     import simplemma
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    return simplemma.lemmatize(word, language) if word and language in SUPPORTED_LANGUAGES else word
+    if not word or language not in SUPPORTED_LANGUAGES:
+        return word
+    return simplemma.lemmatize(word, language, low_memory=True)  # Unpacked, some dictionaries take 1 GB.
 
 
 def is_stop_word(word: str, language: str) -> bool:
