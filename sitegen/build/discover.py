@@ -11,7 +11,7 @@ from sitegen.build.draft_marks import is_untouched_draft
 from sitegen.build.frontmatter import Notes, read_notes
 from sitegen.build.grouping import Group, caption_stems, group_folder
 from sitegen.build.names import date_in, distinct_slug, fold, readable, recording_name, slug_from, title_from
-from sitegen.build.walk import VIDEO, File, Folder, walk
+from sitegen.build.walk import VIDEO, File, Folder, real, walk
 from sitegen.config import Settings
 from sitegen.errors import LectureError, UsageError
 from sitegen.text.files import read_text
@@ -98,7 +98,7 @@ def discover(course: Path, settings: Settings, avoid: Sequence[Path] = ()) -> Co
     _read_course_files(folders[0], contents)
     notes = {f.path: read_notes(f.path) for folder in folders for f in folder.files if f.kind == "notes"}
     linked = {path: _attachments(path, read, course, contents) for path, read in notes.items()}
-    used = {path.resolve() for files in (contents.attachments, *linked.values()) for path in files.values()}
+    used = {real(path) for files in (contents.attachments, *linked.values()) for path in files.values()}
     for folder in folders:
         with_notes = {fold(file.stem) for file in folder.files if file.kind == "notes"}
         folder.files = [
@@ -106,7 +106,7 @@ def discover(course: Path, settings: Settings, avoid: Sequence[Path] = ()) -> Co
             for file in folder.files
             if not _is_draft(file)
             and not (
-                file.kind == "recording" and file.path.resolve() in used and fold(file.stem) not in with_notes
+                file.kind == "recording" and real(file.path) in used and fold(file.stem) not in with_notes
             )
         ]
     captions_alone = not any(
@@ -121,12 +121,12 @@ def discover(course: Path, settings: Settings, avoid: Sequence[Path] = ()) -> Co
         for number, group in enumerate(sorted(groups, key=lambda group: _natural(_main(group).stem)), 1):
             found.append(_source(group, course, number, len(groups), notes, contents))
     sources = [source for _, source in sorted(found, key=lambda pair: _natural(pair[0]))]
-    used |= {source.deck.resolve() for source in sources if source.deck}
+    used |= {real(source.deck) for source in sources if source.deck}
     for _, unmatched in grouped.values():
         for file in unmatched:
-            _report_unmatched(file, notes.get(file.path), file.path.resolve() in used, contents)
+            _report_unmatched(file, notes.get(file.path), real(file.path) in used, contents)
 
-    private = {p.resolve() for s in sources if s.notes.draft or s.notes.trims for p in s.files if p != s.deck}
+    private = {real(p) for s in sources if s.notes.draft or s.notes.trims for p in s.files if p != s.deck}
     contents.attachments = _without(private, contents.attachments, contents)
     contents.withheld = [source for source in sources if source.notes.draft]
     contents.sources = [
@@ -139,11 +139,11 @@ def discover(course: Path, settings: Settings, avoid: Sequence[Path] = ()) -> Co
 
 
 def _read_course_files(top: Folder, contents: Contents) -> None:
+    recordings = {fold(file.stem) for file in top.files if file.kind == "recording"}
     for file in list(top.files):
-        if (file.kind, fold(file.stem)) == ("notes", "index"):
+        if (file.kind, fold(file.stem)) == ("notes", "index") and "index" not in recordings:
             contents.introduction = read_notes(file.path)
-            if contents.introduction.draft:
-                contents.introduction = Notes()
+            _report_unmatched(file, contents.introduction, True, contents)
             contents.attachments = _attachments(file.path, contents.introduction, top.path, contents)
             top.files.remove(file)
         elif (file.kind, fold(file.stem)) == ("text", "glossary"):
@@ -169,9 +169,9 @@ def _without(private: set[Path], attachments: dict[str, Path], contents: Content
     contents.warnings += [
         f"{path}: notes link to it, but its lecture is trimmed or withheld, so it is not published."
         for path in attachments.values()
-        if path.resolve() in private
+        if real(path) in private
     ]
-    return {link: path for link, path in attachments.items() if path.resolve() not in private}
+    return {link: path for link, path in attachments.items() if real(path) not in private}
 
 
 def _adopt_lone_files(group: Group, unmatched: list[File], folder: Path, beside: list[File]) -> None:

@@ -1,5 +1,6 @@
 """Which of a folder's files make up each lecture."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from sitegen.build.names import fold, recording_name
@@ -49,12 +50,16 @@ def group_folder(folder: Folder, captions_alone: bool) -> tuple[list[Group], lis
     neighbours = frozenset(fold(file.stem) for file in recordings)
     groups: dict[str, Group] = {}
 
+    # Where the disk tells "Heaps.mp4" from "heaps.mp4", so must we.
+    counts = Counter(fold(file.path.name) for file in recordings)
+    exact = {file.stem for file in recordings if counts[fold(file.path.name)] > 1}
+
     def key(stem: str) -> str:
-        return recording_name(stem, neighbours).lecture
+        return stem if stem in exact else recording_name(stem, neighbours).lecture
 
     for file in recordings:
-        name = recording_name(file.stem, neighbours)
-        groups.setdefault(name.lecture, Group(nameless=name.nameless)).recordings.append(file)
+        nameless = recording_name(file.stem, neighbours).nameless
+        groups.setdefault(key(file.stem), Group(nameless=nameless)).recordings.append(file)
     for file in folder.skipped:
         if file.kind == "recording":
             groups.setdefault(key(file.stem.lstrip("_.")), Group(skipped=True))

@@ -1,5 +1,6 @@
 """One lecture's files as the cache knows them: by content."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,6 +70,14 @@ def read_inputs(source: Source, settings: Settings, runner: StageRunner) -> Inpu
 
     picture = next((found for found in map(recording, source.pictures) if found.probe.video), None)
     voice = next((found for found in map(recording, source.voices) if found.probe.audio), None)
+    if main := picture or voice:
+        for path in source.pictures:
+            with suppress(LectureError):  # A spare copy need not be sound.
+                if abs(recording(path).probe.duration - main.probe.duration) > 5 + 0.02 * main.probe.duration:
+                    runner.warn(
+                        f"{path.name} is taken for the same lecture but differs in length. "
+                        "If it is another lecture, rename it."
+                    )
     speech = settings.speech
     model = digest(speech.model_copy(update={"model": identity(model_name(speech, ""))}))
     return Inputs(source, settings, picture, voice, digests, model)

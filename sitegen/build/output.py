@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from sitegen.build.cache import Cache, write_whole
+from sitegen.build.cache import Cache
 from sitegen.errors import UsageError
 
 MANIFEST = ".sitegen-files.json"
@@ -38,7 +38,7 @@ def check_output(folder: Path, course: Path) -> None:
         raise UsageError(f"{folder}: the output would cover the course itself. Choose another with -o.")
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder}: this is a file. Choose a folder with -o.")
-    present = {path.name for path in folder.glob("*") if not path.name.startswith(".part-")}
+    present = {path.name for path in folder.glob("*")}
     if MANIFEST not in present and present - _HARMLESS:
         raise UsageError(
             f"{folder}: holds files that sitegen did not write, such as {min(present - _HARMLESS)}. "
@@ -48,7 +48,9 @@ def check_output(folder: Path, course: Path) -> None:
 
 
 def _record(folder: Path, names: set[str]) -> None:
-    write_whole(folder / MANIFEST, json.dumps({"files": sorted(names)}, indent=0).encode())
+    staged = folder / _STAGING / MANIFEST
+    staged.write_bytes(json.dumps({"files": sorted(names)}, indent=0).encode())
+    staged.replace(folder / MANIFEST)
 
 
 def _inside(folder: Path, name: str) -> Path:
@@ -74,8 +76,7 @@ def commit(folder: Path, files: Mapping[str, str], cache: Cache) -> None:
     for name in changed:
         if os.path.lexists(_inside(folder, name)) and name not in recorded:
             raise UsageError(f"{folder / name}: sitegen did not write this file. Move it out of the way.")
-    # A page may link to a new page, which may link to any file that is not a page.
-    changed.sort(key=lambda name: (name.endswith(".html"), name in recorded, -name.count("/")))
+    changed.sort(key=lambda name: (name in recorded, name.endswith(".html"), -name.count("/")))
     staging.mkdir(parents=True)
     try:
         for number, name in enumerate(changed):
@@ -84,13 +85,14 @@ def commit(folder: Path, files: Mapping[str, str], cache: Cache) -> None:
         for number, name in enumerate(changed):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (staging / str(number)).replace(folder / name)
+        # A page that leaves goes after the pages that link to it, and before its own files.
+        for name in sorted(stale, key=lambda name: not name.endswith(".html")):
+            _inside(folder, name).unlink(missing_ok=True)
+            with suppress(OSError):
+                os.removedirs((folder / name).parent)  # Stops at the first that is not empty.
+        _record(folder, set(files))
     finally:
         shutil.rmtree(staging, ignore_errors=True)
-    for name in sorted(stale, key=lambda name: not name.endswith(".html")):
-        _inside(folder, name).unlink(missing_ok=True)
-        with suppress(OSError):
-            os.removedirs((folder / name).parent)  # Stops at the first that is not empty.
-    _record(folder, set(files))
 
 
 def _is_current(path: Path, saved: str, cache: Cache) -> bool:

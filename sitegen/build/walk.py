@@ -38,6 +38,8 @@ _ENDINGS = {
 }
 # Zoom keeps each participant's own microphone here.
 _NEVER = {"audio record", "node_modules"}
+# On macOS these documents are folders, with clips inside that are no lectures.
+_PACKAGES = (".key", ".cmproj", ".tscproj", ".screenflow", ".fcpbundle", ".imovielibrary")
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,11 @@ class Folder:
     path: Path
     files: list[File] = field(default_factory=list)
     skipped: list[File] = field(default_factory=list)
+
+
+def real(path: Path) -> Path:
+    """Like `resolve`, which fails on a link that loops."""
+    return Path(os.path.realpath(path))
 
 
 def classify(path: Path) -> File | None:
@@ -83,16 +90,23 @@ def walk(course: Path, exclude: Sequence[str], avoid: Sequence[Path] = ()) -> It
     for top, folders, names in os.walk(course, onerror=refuse, followlinks=True):
         folder, entered = Folder(Path(top)), []
         for inner in sorted(folder.path / name for name in folders):
-            real = inner.resolve()
-            if _is_skipped(inner, course, patterns) or fold(inner.name) in _NEVER or real in seen:
+            target = inner.resolve()
+            if (
+                _is_skipped(inner, course, patterns)
+                or fold(inner.name) in _NEVER
+                or inner.suffix.lower() in _PACKAGES
+                or target in seen
+            ):
                 continue
             linked_within = inner.is_symlink() and (
-                real.is_relative_to(course) or course.is_relative_to(real)
+                target.is_relative_to(course) or course.is_relative_to(target)
             )
             if not linked_within and not is_output(inner):
-                seen.add(real)
+                seen.add(target)
                 entered.append(inner.name)
         folders[:] = entered
         for file in filter(None, (classify(folder.path / name) for name in sorted(names))):
+            if file.path.is_fifo():  # Opening it would wait for ever.
+                continue
             (folder.skipped if _is_skipped(file.path, course, patterns) else folder.files).append(file)
         yield folder
