@@ -53,7 +53,7 @@ def right_share(talk: Talk, slides: list[tuple[float, int | None]]) -> float:
 def score_alignment(talks: list[Talk]) -> None:
     rows, refused = [], 0
     with open_runner(CACHE, jobs=1) as runner:
-        for number, talk in enumerate(talks):
+        for talk in talks:
             deck = saved_deck(talk.deck)
             aligned = align_deck(deck, talk.sentences, talk.duration, "en", runner)
             shown = {page - 1 for _, page in talk.pages}

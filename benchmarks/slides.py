@@ -27,7 +27,7 @@ CACHE = WORK.parent / "slides"
 
 
 def rendered_slides(lecture: Path, webcam: bool = False, again: bool = False) -> tuple[Slide, ...]:
-    """The product's slides for a slide lecture's video, with no deck; kept from the last run unless `again`."""
+    """The product's slides for a lecture's video, with no deck: those of the last run, unless `again`."""
     video = rendered(lecture, webcam)
     saved = CACHE / f"{video.stem}.json"
     if again or not saved.exists():

@@ -17,8 +17,8 @@ FROM_THE_PAGE = 0.15
 # Costs and evidence are in natural-log odds.
 NEXT_PAGE, SKIPPED_PAGE, JUMP = 2.0, 1.5, 14.0
 WORST_SENTENCE = -0.4
-TALKED_ABOUT = 2.5
-FITTING_DECK = 0.04  # For each content word of the lecture.
+TALKED_ABOUT = 1.5
+FITTING_DECK = 0.005  # For each content word of the lecture.
 
 
 def spread_deck(deck: Deck, duration: float) -> tuple[Slide, ...]:

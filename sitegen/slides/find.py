@@ -16,8 +16,8 @@ from sitegen.slides.showings import to_slides
 from sitegen.slides.stills import Still, divide, find_stills
 from sitegen.slides.unique import Sighting, join_builds, mark_returns, only_slides
 
-SCAN_REVISION = 1
-READING_REVISION = 1
+SCAN_REVISION = 2
+READING_REVISION = 2
 SCAN_SHARE = 0.3  # Of the time, for the progress bar.
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
 
 from sitegen.slides.furniture import without_furniture
@@ -20,9 +21,9 @@ def arrange(pages: Sequence[Sequence[Line]]) -> list[Sheet]:
 
 def clean_title(text: str) -> str:
     """Without bullets, closing punctuation, and brackets or quotes that have lost their partner."""
-    text = " ".join(text.split()).lstrip(f"{BULLETS} |_~=:;,.)]}}").rstrip(" |_~=:;,.…–—-")
+    text = " ".join(text.split()).lstrip(f"{BULLETS} |_~=:;,)]}}").removeprefix(". ").rstrip(" |_~=:;,.…–—-&")
     if text.count("(") + text.count("[") > text.count(")") + text.count("]"):
-        text = text.lstrip("([")
+        text = re.sub(r"\(\w+$", r"\g<0>)", text.lstrip("(["))
     if len(re.findall(r"[\"“”„‘]|['’](?!\w)|^'", text)) == 1:
         text = text.lstrip("\"“„‘'")
     return text.strip()
@@ -33,8 +34,31 @@ def _sheet(paragraphs: list[list[Line]], heading: list[Line]) -> Sheet:
     if heading and heading[0].top < 0.3:
         # Small print above a heading is navigation or a window's title.
         rest = [line for line in rest if line.bottom > heading[0].top or line.size > 0.75 * heading[0].size]
+    heading = [*map(_mended, heading[:1]), *heading[1:]]
     title = clean_title(join(line.text for line in heading))
     return Sheet(title, (*heading, *rest), len(heading))
+
+
+def _mended(line: Line) -> Line:
+    """A heading's first line without OCR's usual faults: a logo read as a word, and a capital read small."""
+    words = list(line.words)
+    letter = (line.right - line.left) / len(line.text)
+    for count in (2, 1):
+        logo = words[:count]
+        if (
+            len(words) > count
+            and words[count].left - logo[-1].right > 1.3 * letter
+            and all(
+                word.confidence < 0.9 and len(word.text) < 6 and not word.text[0].isdigit() for word in logo
+            )
+        ):
+            del words[:count]
+            break
+    first = words[0]
+    in_title_case = len(words) > 1 and all(word.text[0].isupper() for word in words[1:] if len(word.text) > 3)
+    if first.confidence < 1 and first.text[0] in "cmopsuvwxz" and len(first.text) > 3 and in_title_case:
+        words[0] = replace(first, text=first.text[0].upper() + first.text[1:])
+    return replace(line, words=tuple(words))
 
 
 def _paragraphs(lines: Sequence[Line]) -> list[list[Line]]:

@@ -37,7 +37,7 @@ def read_powerpoint(path: Path) -> tuple[Page, ...]:
         raise
     except Exception as error:  # python-pptx lets through whatever zipfile, zlib and lxml raise.
         raise LectureError(
-            f"{path}: the PowerPoint file is damaged or needs a password. Export it as PDF, under the same name."
+            f"{path}: the PowerPoint file is damaged or needs a password. Export it as PDF."
         ) from error
 
 

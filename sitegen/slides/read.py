@@ -14,6 +14,7 @@ from sitegen.media.frames import Picture
 from sitegen.slides.lines import BULLETS, Box, Line, font_size, line_of, measured_word
 from sitegen.slides.ocr import FoundWord, recognise
 from sitegen.slides.pictures import within
+from sitegen.slides.spelling import mend
 from sitegen.slides.strips import Strip, find_strips
 from sitegen.text.words import tokens, zipf
 
@@ -23,6 +24,7 @@ LONGEST_STRIP = 8000
 SURE = 0.75
 
 _MISREAD_BULLET = re.compile(r"[eo@=¢©®*°«»•+.>~]{1,2}")
+_ABBREVIATION = re.compile(r"[A-Z]{3,}-?\d{1,2}")
 _MISREAD_I = re.compile(r"\(?(I[l|]{1,2}|[l|]{2,3}|\|)[)?:,.]|\([l|]\)|Ill")
 
 
@@ -81,7 +83,7 @@ def _tidied(words: Sequence[FoundWord], language: str) -> Iterator[FoundWord]:
         if position == len(words) - 1:
             text = text.rstrip("|_")
         if text:
-            yield replace(word, text=text)
+            yield replace(word, text=mend(text, language) if 0.4 <= word.confidence < 0.9 else text)
 
 
 def _believable(words: Sequence[FoundWord], language: str) -> Iterator[FoundWord]:
@@ -97,6 +99,8 @@ def _believable(words: Sequence[FoundWord], language: str) -> Iterator[FoundWord
             return letters >= 2 or (letters > 0 and len(word.text) > 2)
         if word.confidence >= SURE:
             return letters >= 3
+        if word.confidence >= 0.3 and _ABBREVIATION.fullmatch(word.text):
+            return True
         return is_known(word, 5 if word.confidence >= 0.4 else 7)
 
     good = [stands_alone(word) for word in words]

@@ -109,7 +109,7 @@ def _resumption(shown: Still, stills: Sequence[Still], first: int, captions: Gri
         # What covers a slide is one compact thing; another slide's text differs all over.
         box = cells.filled(cells.grown(gone))
         if (
-            gone.sum() > 0.5 * content(shown).sum()
+            not 0 < gone.sum() <= 0.5 * content(shown).sum()
             or gone[heading].sum() > 0.5 * heading.sum()
             or cells.changed(_picture(shown.thumbnail), _picture(still.thumbnail))[box].mean() < 0.5
         ):

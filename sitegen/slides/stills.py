@@ -38,6 +38,7 @@ class Still:
     live: bytes  # Where the picture moves throughout this part of the recording.
     is_drawn: bool
     is_filmed: bool
+    is_restless: bool  # Something in it moved for longer than a change of slide takes.
 
 
 @dataclass
@@ -46,6 +47,7 @@ class _Resting:
     base: Sample  # What later samples are compared with, so that slow changes add up.
     moving: Grid
     best: Sample
+    stirrings: int = 0
 
 
 def divide(recording: Recording, kept: Span) -> list[Part]:
@@ -96,6 +98,7 @@ def _rests(sampler: Sampler) -> Iterator[_Resting]:
             resting.base, resting.moving, resting.best = sample, moving, sample
         elif sample.is_keyframe and not cells.beyond_pointer(moving & ~resting.moving):
             resting.best = sample  # The sharpest picture, and the quickest to decode again.
+        resting.stirrings += cells.beyond_pointer(moving)
     if resting:
         yield resting
 
@@ -123,4 +126,5 @@ def _still(resting: _Resting, sampler: Sampler) -> Still:
         cells.pack(sampler.live),
         best.is_drawn,
         filmed,
+        resting.stirrings > 3,
     )

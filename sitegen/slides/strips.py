@@ -7,8 +7,6 @@ from statistics import median
 
 import cv2
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from sitegen.media.frames import Picture
 
@@ -137,6 +135,9 @@ def _whole_lines(rows: Iterable[Edges]) -> Iterator[Edges]:
 
 
 def _runs(boxes: Picture, gap: float, least_shared: float) -> Iterator[Picture]:
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     if not len(boxes):
         return
     left, top, wide, tall = boxes.T

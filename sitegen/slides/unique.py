@@ -14,6 +14,7 @@ from sitegen.text.words import has_frequencies, zipf
 # A slide that comes back after a blank screen or a look at the speaker this short has not left.
 GLANCE_SECONDS = 30
 COVERED_SECONDS = 8
+PHOTOGRAPH_SECONDS = 5
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,13 +39,17 @@ def only_slides(sightings: Sequence[Sighting], language: str) -> list[Sighting]:
     def is_slide(seen: Sighting) -> bool:
         if seen.still.is_filmed:
             return printed_words(seen) >= 3
-        at_rest = (cells.unpack(seen.still.moving) | cells.unpack(seen.still.live)).mean() < 0.25
-        return bool(at_rest) or printed_words(seen) >= 2
+        if seen.still.is_drawn:
+            at_rest = bool((cells.unpack(seen.still.moving) | cells.unpack(seen.still.live)).mean() < 0.25)
+        else:  # A photograph on a slide, unless it is the speaker.
+            at_rest = not seen.still.is_restless and seen.end - seen.start >= PHOTOGRAPH_SECONDS
+        return at_rest or printed_words(seen) >= 2
 
     slides = [seen for seen in sightings if is_slide(seen)]
     # A logo, or a name on a dark screen where a camera is off, does not make a slide lecture.
     has_text = sum(len(seen.sheet.vocabulary(language)) for seen in slides) > 2
-    return slides if has_text or len({seen.image for seen in slides}) > 2 else []
+    calm = {seen.image for seen in slides if not seen.still.is_restless and not any(seen.still.live)}
+    return slides if has_text or len(calm) > 2 else []
 
 
 def join_builds(sightings: Sequence[Sighting], kept: Sequence[Span], language: str) -> list[Sighting]:

@@ -178,6 +178,17 @@ def test_a_camera_lecture_has_a_poster_and_no_slides(tmp_path, runner):
     assert picture.shape == (HEIGHT, WIDTH, 3)
 
 
+def test_a_cut_to_the_speaker_is_no_slide_but_a_photograph_is(tmp_path, runner):
+    def speaker(picture, time):
+        if 21 <= time < 29:
+            cv2.circle(picture, (int(380 + 25 * math.sin(3 * time)), 200), 70, (30, 40, 60), -1)
+
+    shots = [(slide(*HEAPS), 21), (scenery(6), 8), (slide(*HASHING), 13), (scenery(7), 7)]
+    slides = slides_of(film(tmp_path / "a.mp4", shots, speaker), runner)
+    assert starts(slides) == approx([0, 29, 42], abs=1)
+    assert slides[0].end == approx(21, abs=1)
+
+
 def test_a_filmed_projection_gives_its_slides(tmp_path, runner):
     def projected(picture):
         corners = np.float32([(0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT)])

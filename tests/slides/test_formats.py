@@ -1,5 +1,6 @@
 """The same two slides, stored in the ways that cameras and recorders store them."""
 
+import av
 import cv2
 import pytest
 from pytest import approx
@@ -30,7 +31,7 @@ def check(path, runner):
         ("anamorphic.mp4", "-vf scale=576:432,setsar=4/3 -preset ultrafast"),
         ("variable-rate.mp4", "-vf select='eq(n,0)+eq(n,24)+eq(n,47)' -vsync vfr -bf 0"),
         ("offset.mts", "-preset veryfast -g 16 -output_ts_offset 100 -f mpegts"),
-        ("vp8.webm", "-c:v libvpx -deadline realtime -b:v 300k"),
+        ("no-index.webm", "-c:v libvpx -deadline realtime -b:v 300k -g 20 -live 1"),
         ("b-frames.avi", "-c:v mpeg4 -bf 2 -q:v 3"),
         ("old.wmv", "-q:v 3"),
     ],
@@ -44,8 +45,6 @@ def test_formats(plain, tmp_path, runner, name, options):
     ("turn", "degrees"), [("transpose=1", 90), ("hflip,vflip", 180), ("transpose=2", 270)]
 )
 def test_a_rotation_flag_is_obeyed(plain, tmp_path, runner, turn, degrees):
-    import av
-
     ffmpeg("-i", plain, "-vf", turn, "-preset", "ultrafast", tmp_path / "turned.mp4")
     with av.open(str(tmp_path / "turned.mp4")) as source, av.open(str(tmp_path / "a.mp4"), "w") as target:
         stream = target.add_stream_from_template(source.streams.video[0])

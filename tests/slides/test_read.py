@@ -8,8 +8,10 @@ import pytest
 
 from sitegen.errors import LectureError, UsageError
 from sitegen.slides import ocr
+from sitegen.slides.headings import clean_title
 from sitegen.slides.pictures import without_bars
 from sitegen.slides.read import read_picture
+from sitegen.slides.spelling import mend
 from tests.slides.decks import HEAPS, drawn, page, scenery, slide, text
 
 ABOUT = Path("talk.mp4")
@@ -42,6 +44,35 @@ def test_coloured_boxes_small_print_and_axis_labels():
         "Running time",
         "Drawn from memory",
     }
+
+
+@pytest.mark.parametrize(
+    ("misread", "mended"),
+    [
+        ("metabotic,", "metabolic,"),
+        ("Up-requiated", "Up-regulated"),
+        ("heapify", "heapify"),
+        ("NLRP3", "NLRP3"),
+    ],
+)
+def test_lookalike_letters_are_mended_and_jargon_is_not(misread, mended):
+    assert mend(misread, "en") == mended
+
+
+@pytest.mark.parametrize(
+    ("read_as", "title"),
+    [
+        ("| Pre-requisites :", "Pre-requisites"),
+        ("[Structure of Commands", "Structure of Commands"),
+        ("‘Thomson and Maxwell", "Thomson and Maxwell"),
+        ("Policies (1", "Policies (1)"),
+        ("‘One Team’ Mindset", "‘One Team’ Mindset"),
+        ("Templates in C++", "Templates in C++"),
+        (".NET basics", ".NET basics"),
+    ],
+)
+def test_titles_lose_their_debris(read_as, title):
+    assert clean_title(read_as) == title
 
 
 def test_a_photograph_has_no_text():
