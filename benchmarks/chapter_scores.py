@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from statistics import fmean
 
 import numpy as np
+from rouge_score.rouge_scorer import RougeScorer
+from rouge_score.tokenizers import DefaultTokenizer
 
 IGNORED_OPENING = 15.0
 _CLIP = 60.0
@@ -57,3 +60,12 @@ def by_source(scores: Sequence[tuple[str, float]]) -> dict[str, float]:
 
 def _f1(matches: int, found: int, true: int) -> float:
     return 2 * matches / (found + true) if found + true else 1.0
+
+
+def rouge_1(found: str, true: str, stemmed: bool = True) -> float:
+    return _rouge(stemmed).score(true, found)["rouge1"].fmeasure
+
+
+@cache
+def _rouge(stemmed: bool) -> RougeScorer:
+    return RougeScorer(["rouge1"], tokenizer=DefaultTokenizer(use_stemmer=stemmed))

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sitegen.chapters.evidence import Evidence
+from sitegen.chapters.evidence import NEARBY, Evidence
 from sitegen.chapters.material import Material
 from sitegen.chapters.mmtoc import common_saliency
 from sitegen.chapters.outline import Section
@@ -21,10 +21,11 @@ from sitegen.chapters.series import Floats
 from sitegen.chapters.speech_features import usual_length
 
 # The support a boundary needs. F1 is highest at half its own value, which slides raise.
-_PRICE = 0.16
-_PRICE_WITH_SLIDES = 0.24
+_PRICE = 0.17
+_PRICE_WITH_SLIDES = 0.26
 _OVERLAP = 0.04  # The weight of MMToC's cost beside the learned support.
 _EVENNESS = 0.1
+_SHORT_LECTURE = 720.0
 _SECTION_SUPPORT = 3.0
 _UNDIVIDED_SECTION = 3.0  # In usual lengths.
 _CANDIDATES_A_CHAPTER = 5
@@ -53,7 +54,10 @@ def combined_boundaries(
 
 
 def _price(material: Material) -> float:
-    return _PRICE_WITH_SLIDES if len(material.slides) > 1 else _PRICE
+    if len(material.slides) > 1:
+        return _PRICE_WITH_SLIDES
+    # In a few minutes of speech, every moment is near a likely one by chance.
+    return _PRICE * float(np.clip(_SHORT_LECTURE / material.transcript.duration, 1, 2))
 
 
 def _costs(
@@ -69,8 +73,8 @@ def _costs(
         start: _SECTION_SUPPORT + 0.3 * (after - start < SHORTEST)
         for start, after in pairwise(edges.tolist())
     }
-    for time, support in _peaks(evidence, duration, SHORTEST)[:most]:
-        # The author's sections are divided only where they are long.
+    for time, support in _peaks(evidence, duration, 2 * NEARBY)[:most]:
+        # The author's sections are divided only where they are long, or many more chapters are asked for.
         section = int(np.searchsorted(edges, time))
         length = edges[section] - (edges[section - 1] if section else 0.0)
         if not marked or length > _UNDIVIDED_SECTION * usual / density:

@@ -94,13 +94,13 @@ def vocabulary_turnover(transcript: Transcript, scale: float) -> Features:
             opened[rows] += opening
             strongest[rows] = np.maximum(strongest[rows], opening)
             closed[rows] += np.log(past) * gaps[1:]
-    opened, closed = standardised(opened), standardised(closed)
+
     features: Features = {
-        "opened": opened,
+        "opened": standardised(opened),
         "strongest opened": strongest,
         "next opened": shifted(strongest, 1),
     }
-    for name, values in (("opened", opened), ("closed", closed)):
+    for name, values in (("opened", standardised(opened)), ("closed", standardised(closed))):
         for seconds in (12, 40):
             features[f"{name} before {seconds}s"] = mean_around(values, starts, -seconds, 0)
             features[f"{name} after {seconds}s"] = mean_around(values, starts, 0, seconds)

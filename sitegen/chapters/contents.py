@@ -36,7 +36,7 @@ def table_of_contents(material: Material, settings: ChapterSettings, weights: We
     part_spans = list(pairwise([*(starts[at] for at in openers), transcript.duration]))
     settled = {number: named[at] for number, at in enumerate(openers) if at in named}
     part_titles = choose_titles(material, part_spans, weights.titles, settled, titles) if openers else []
-    parts = dict(zip(openers, part_titles, strict=True)) if all(part_titles) else {}
+    parts = dict(zip(openers, part_titles, strict=True)) if sum(map(bool, part_titles)) > 1 else {}
     chapters = [Chapter(*span, titles[at], part=parts.get(at, "")) for at, span in enumerate(spans)]
     return with_key_phrases(_without_nameless(chapters), material)
 
@@ -71,8 +71,8 @@ def with_key_phrases(chapters: Sequence[Chapter], material: Material) -> tuple[C
 def _section_titles(
     starts: list[float], sections: list[Section], duration: float, language: str
 ) -> dict[int, str]:
-    """A section names the chapter in whose first third it starts; of several, the one that fills most of it."""
-    titles = {}
+    """A section names the chapter in whose first third it starts; of several, the longest does."""
+    titles: dict[int, str] = {}
     ends = [section.start for section in sections[1:]] + [duration] * bool(sections)
     for at, (start, end) in enumerate(pairwise([*starts, duration])):
         held = [

@@ -49,8 +49,9 @@ _PATTERNS: dict[str, dict[str, str]] = {
         "en": r"\b(?:next|another|last|final|second|third|fourth|other|one more|first) (?:\w+ )?"
         r"(?:thing|topic|question|part|section|step|example|idea|point|type|kind|method|approach|concept"
         rf"|issue|problem|way|piece|exercise)\b|^{_FILLERS}(?:finally|lastly|another|the next|the last)\b",
-        "de": r"\b(?:nächste|letzte|zweite|dritte|weitere)[nsmr]? (?:\w+ )?(?:thema|punkt|teil|abschnitt|frage"
-        r"|beispiel|schritt)|\bals nächstes|\bzum (?:ab)?schluss|^schliesslich",
+        "de": r"\b(?:nächste|letzte|zweite|dritte|weitere)[nsmr]? (?:\w+ )?"
+        r"(?:thema|punkt|teil|abschnitt|frage|beispiel|schritt)|\bals nächstes|"
+        r"\bzum (?:ab)?schluss|^schliesslich",
         "es": r"\b(?:siguiente|últim[oa]|segund[oa]|tercera?|otr[oa]) (?:\w+ )?(?:tema|punto|parte|pregunta"
         r"|ejemplo|paso)|^(?:por último|finalmente|para terminar|a continuación)",
         "fr": r"\b(?:prochaine?|derni(?:er|ère)|deuxième|troisième|autre) (?:sujet|point|partie|question"
@@ -85,7 +86,8 @@ _PATTERNS: dict[str, dict[str, str]] = {
         "ja": r"以上[がで]|まとめると|ここまで|このように",
     },
     "checking": {
-        "en": r"\b(?:any (?:other |more )?questions?|makes? sense|questions (?:on|about|so far)|is that clear)",
+        "en": r"\b(?:any (?:other |more )?questions?|makes? sense"
+        r"|questions (?:on|about|so far)|is that clear)",
         "de": r"\b(?:gibt es|noch|haben sie) (?:\w+ )?fragen",
         "es": r"\b(?:alguna (?:pregunta|duda)|hay preguntas)",
         "fr": r"\bdes questions",
@@ -93,8 +95,8 @@ _PATTERNS: dict[str, dict[str, str]] = {
         "ja": r"質問(?:は|が)あり",
     },
     "carrying on": {
-        "en": r"^(?:and |so )?(?:because|which|or|it|it's|they|they're|he|she|that|these|those|then|if|otherwise"
-        r"|for example|for instance|in other words|i mean|like|yes|no|but)\b",
+        "en": r"^(?:and |so )?(?:because|which|or|it|it's|they|they're|he|she|that|these|those|then|if"
+        r"|otherwise|for example|for instance|in other words|i mean|like|yes|no|but)\b",
         "de": r"^(?:und )?(?:weil|denn|oder|es|sie|er|das|diese[rs]?|dann|wenn|dabei|deshalb|daher|dort|aber"
         r"|zum beispiel)\b",
         "es": r"^(?:y )?(?:porque|o|es[oae]|esto|entonces|si|por eso|por ejemplo|así|pero|es decir|sus?)\b",

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
 
 from sitegen.chapters.material import Material
 from sitegen.chapters.phrasing import phrasing_features, score_grams
@@ -13,7 +12,9 @@ from sitegen.chapters.speech_features import usual_length
 from sitegen.chapters.weights import BoundaryWeights
 
 _SILENCE = 10.0  # A slide that comes up this far from any sentence's start is a moment of its own.
-_NEARBY = 8.0
+NEARBY = 8.0
+_MOST_ODDS = 2.0
+_SCALINGS = 20
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Evidence:
     @property
     def support(self) -> Floats:
         """The chance of a start near each moment. The likeliest moment of a group gets the most."""
-        return sum_around(self.chances, self.times, -_NEARBY, _NEARBY) + 0.3 * self.chances
+        return sum_around(self.chances, self.times, -NEARBY, NEARBY) + 0.3 * self.chances
 
     def nearest(self, time: float) -> float:
         return float(self.times[np.abs(self.times - time).argmin()])
@@ -75,6 +76,11 @@ def joint_features(material: Material, times: Floats, speech: Floats) -> Feature
 
 
 def _chances(scores: Floats, chapters: float) -> Floats:
-    """Speakers differ in how clearly they mark a change, so the odds are scaled to the usual number."""
-    odds = chapters * softmax(scores) if len(scores) else scores
+    """Speakers differ in how clearly they mark a change, so the odds are scaled to sum to the usual number.
+
+    Each moment counts for at most `_MOST_ODDS`, so that one certain boundary does not silence the others.
+    """
+    odds = np.exp(scores.astype(float) - scores.max(initial=-np.inf))
+    for _ in range(_SCALINGS if len(odds) else 0):
+        odds *= chapters / np.minimum(odds, _MOST_ODDS).sum()
     return np.asarray(odds / (1 + odds))

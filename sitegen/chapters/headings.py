@@ -17,12 +17,18 @@ _NUMBER = re.compile(
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
 _CONTINUED = re.compile(
     r"[\s,:–—-]*(?:[(（]\s*(?:\d{1,2}(?:\s*(?:/|of)\s*\d+)?|[IVX]{1,3}|cont\w*\W?d?\.?|forts\w*\.?|続き|जारी)\s*[)）]"
-    r"|\b(?:cont(?:inued|['’]?d|\.)\.?|\d+/\d+|(?:part|teil|parte) \d)|(?<=\w\w) (?-i:I{1,3}|IV)\b(?<!War I)(?<!War II))$",
+    r"|\b(?:cont(?:inued|['’]?d|\.)\.?|\d+/\d+|(?:part|teil|parte) \d)"
+    r"|(?<=\w\w) (?-i:I{1,3}|IV)\b(?<!War I)(?<!War II))$",
     re.IGNORECASE,
 )
 _LECTURE = re.compile(r"^(?:lecture|lesson|week|vorlesung|clase|lección)\s+\d+\s*[:.–—-]\s*", re.IGNORECASE)
 _CITATION = re.compile(r"\bet al\b|\s*[(\[][^()\[\]]*\b(?:1[5-9]|20)\d\d[a-z]?[)\]]")
-_DEBRIS = re.compile(r"[|\\{}<>=_~^©®§¢£¥@*•■□▪►\ufffd]|https?:|www\.")
+_DEBRIS = re.compile(
+    r"[|\\{}~^©®§¢£¥@•■□▪►\ufffd]|[<>=_*]{3}|^[<>=*]|https?:|www\.|(?i:^(?:slide|folie|page) \d+$)"
+)
+_LOGO = re.compile(
+    r"^(?!Ill |Il |LL+ )(?:[IlL|]{2,4}|[l|])\.? (?=\w)"
+)  # How upright strokes beside a heading are read.
 _SURE = 0.85
 
 
@@ -38,7 +44,7 @@ def section_number(heading: str) -> tuple[int, ...]:
 @lru_cache(maxsize=4096)
 def tidy_heading(heading: str, language: str) -> str:
     """Without numbering, citations, "continued" and words that lead nowhere; empty if it is no phrase."""
-    text = _NUMBER.sub("", _LECTURE.sub("", " ".join(heading.split())))
+    text = _LOGO.sub("", _NUMBER.sub("", _LECTURE.sub("", " ".join(heading.split()))))
     text = _CONTINUED.sub("", text.rstrip(" .…:;,")).strip(" .…:;,&/–—-")
     if "et al" in _CITATION.findall(text) or _DEBRIS.search(text):
         return ""

@@ -4,16 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from sitegen.chapters.saliency import content_stream, spoken_saliency, visual_saliency
-from sitegen.chapters.transcript import Line, Transcript, read_line
 from sitegen.chapters.headings import shown_in
 from sitegen.chapters.phrases import noun_phrases
+from sitegen.chapters.saliency import content_stream, spoken_saliency, visual_saliency
+from sitegen.chapters.transcript import Line, Transcript, read_line
 from sitegen.chapters.wording import usual_spelling
 from sitegen.model import Slide, Span
 from sitegen.text.words import zipf
 
 KEY_PHRASES = 3
-_SALIENT_WORDS = 5
+_SALIENT_WORDS = 10  # The paper keeps five, which often all belong to one phrase.
+_WORTHWHILE = 0.15  # Of the first phrase's merit.
+_EVERYDAY = 0.7
 
 
 def key_phrases(
@@ -57,20 +59,26 @@ def _best_phrases(lines: Sequence[Line], saliency: dict[str, float], language: s
             forms.setdefault(phrase.stems, Counter())[phrase.text] += 1
             whole[phrase.stems] += phrase.whole / (3 if phrase.doubtful else 1)
     usable = {word for stems in forms for word in stems}
-    salient = set(
-        sorted(usable & saliency.keys(), key=lambda word: (-saliency[word], word))[: 2 * _SALIENT_WORDS]
-    )
+    salient = set(sorted(usable & saliency.keys(), key=lambda word: (-saliency[word], word))[:_SALIENT_WORDS])
+
+    def commonness(stems: tuple[str, ...]) -> float:
+        """How far a single word is above the frequency of a technical term."""
+        return max(0.0, zipf(next(iter(forms[stems])), language) - 4.2) if len(stems) == 1 else 0.0
 
     def merit(stems: tuple[str, ...]) -> float:
         count = forms[stems].total()
         weight = sum(saliency.get(word, 0.0) for word in stems)
-        commonness = max(0.0, zipf(next(iter(forms[stems])), language) - 4.2) if len(stems) == 1 else 0.0
-        return float(weight * (1 - 0.7 ** (count - 0.7)) * (0.5 + whole[stems] / count) / (1 + commonness))
+
+        return float(
+            weight * (1 - 0.7 ** (count - 0.7)) * (0.5 + whole[stems] / count) / (1 + 2 * commonness(stems))
+        )
 
     chosen: list[tuple[str, ...]] = []
     for stems in sorted(
         (key for key in forms if whole[key] >= 1 and salient & set(key)), key=merit, reverse=True
     ):
+        if chosen and (merit(stems) < _WORTHWHILE * merit(chosen[0]) or commonness(stems) > _EVERYDAY):
+            continue
         if len(chosen) < KEY_PHRASES and not any(
             set(stems) <= set(old) or set(old) <= set(stems) for old in chosen
         ):

@@ -36,7 +36,7 @@ def price_of(alpha: float) -> float:
 
 
 def candidate_points(transcript: Transcript, slides: Sequence[Slide], chapters: float) -> Floats:
-    """The lecture's ends, and between them each new slide's nearest sentence start, or every sentence start."""
+    """The lecture's ends, and each new slide's nearest sentence start, or else every sentence start."""
     times = [slide.start for slide in slides[1:] if slide.repeats is None]
     if transcript.sentences:
         times = [transcript.starts[transcript.nearest(time)] for time in times] or list(transcript.starts)
@@ -50,7 +50,7 @@ def candidate_points(transcript: Transcript, slides: Sequence[Slide], chapters: 
 def common_saliency(words: SalientWords, points: Floats, reach: int) -> list[Floats]:
     """C at each inner point, for each pair of segments that can meet there (see Costs.boundaries)."""
     saliency, present = _by_step(words, points)
-    tables = []
+    tables: list[Floats] = []
     for point in range(1, len(points) - 1):
         near = slice(max(0, point - reach), point + reach)
         columns, middle = np.unique(saliency[near].indices), point - near.start

@@ -24,7 +24,8 @@ def part_openers(material: Material, starts: Sequence[float], marked: Sequence[i
         return authors
     parts = max(round(len(starts) ** 0.5), -(-2 * len(starts) // _REACH))
     points = np.array([*starts, duration])
-    segments = 0.5 * unevenness(segment_lengths(points, _REACH), duration / parts, leeway=1.2)
+    # Short stretches share few words by chance, so only a steep cost keeps the parts alike in length.
+    segments = 3 * unevenness(segment_lengths(points, _REACH), duration / parts, leeway=1.3)
     segments[:, 0] += 10  # A part holds at least two chapters.
     common = common_saliency(material.salient_words, points, _REACH)
     costs = Costs(segments, [table - (at in marked) for at, table in enumerate(common, start=1)])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from sitegen.chapters.transcript import Line
-from sitegen.chapters.wording import gerund, idiom, is_vague
+from sitegen.chapters.wording import gerund, idiom, is_vague, word_set
 from sitegen.text.phrases import CONTENT, NOUNS
 from sitegen.text.tagger import Tag
 from sitegen.text.words import fold, zipf
@@ -12,20 +12,17 @@ from sitegen.text.words import fold, zipf
 Shape = Literal["noun", "linked", "action"]
 
 _LONGEST_NOUN_PHRASE = 4
-_NOUN_FIRST = frozenset({"es", "fr", "it", "pt"})
+_NOUN_FIRST = word_set("es fr it pt")
 # What each determiner becomes in a title, where there is no "we" and nothing to point at.
 _ARTICLES = {"a": "a", "an": "an"} | dict.fromkeys(("the", "our", "my", "this", "these", "those"), "the")
-_ROMANCE_ARTICLES = frozenset({"el", "la", "los", "las", "le", "les"})
-_BEFORE_PLAIN_VERB = frozenset(
-    {"to", "let's", "we", "i", "you", "will", "we'll", "i'll", "gonna", "can", "me", "just"}
-)
-_BEFORE_PROGRESSIVE = frozenset(
-    {"is", "are", "am", "was", "were", "be", "been", "i'm", "we're", "you're", "it's", "they're"}
-)
-_EMPTY_ACTIONS = frozenset(
-    "seeing saying thinking wanting knowing needing meaning looking talking taking putting calling trying giving "
-    "telling asking mentioning remembering guessing showing keeping starting coming hearing noticing liking "
-    "loving watching discussing covering explaining supposing imagining feeling becoming".split()
+_ROMANCE_ARTICLES = word_set("el la los las le les")
+_BEFORE_PLAIN_VERB = word_set("to let's we i you will we'll i'll gonna can me just")
+_BEFORE_PROGRESSIVE = word_set("is are am was were be been i'm we're you're it's they're")
+_EMPTY_ACTIONS = word_set(
+    "asking becoming calling coming covering discussing explaining feeling giving guessing hearing "
+    "imagining keeping knowing liking looking loving meaning mentioning needing noticing putting "
+    "remembering saying seeing showing starting supposing taking talking telling thinking trying wanting "
+    "watching"
 )
 
 
@@ -122,7 +119,10 @@ def _noun_runs(line: Line, language: str) -> Iterator[_Nouns]:
                 break
             head = first if language in _NOUN_FIRST else last
             is_noun = tokens[head].tag in NOUNS or (verbal[head] and words[head].endswith("ing"))
-            text = line.text[tokens[first].start : tokens[last].end]
+            # A German adjective's ending depends on its article, so the article stays.
+            needs_article = language == "de" and tokens[first].tag is Tag.ADJECTIVE and first > 0
+            opening = first - (needs_article and words[first - 1] in ("der", "die", "das", "ein", "eine"))
+            text = line.text[tokens[opening].start : tokens[last].end]
             is_letter = (
                 language == "en" and min(len(words[first]), len(words[last])) == 1 and not text[0].isupper()
             )
@@ -130,7 +130,7 @@ def _noun_runs(line: Line, language: str) -> Iterator[_Nouns]:
                 is_noun
                 and not is_letter
                 and not words[last].endswith("'s")
-                and (len(text.encode()) > 2 or text.isupper() and len(text) > 1)
+                and (len(text.encode()) > 2 or (text.isupper() and len(text) > 1))
             ):
                 continued = any(
                     0 <= n < len(tokens) and plain[n] and _adjoins(line, max(n, first))

@@ -11,7 +11,7 @@ import numpy as np
 
 from sitegen.chapters.series import Floats
 
-SHORTEST = 15.0  # Seconds.
+SHORTEST = 20.0  # Seconds.
 _SHORTEST_SHARE = 0.15  # Of the mean chapter.
 _FORBIDDEN = 1e4  # Finite, so that some partition always exists.
 _BISECTIONS = 14

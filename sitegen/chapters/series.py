@@ -21,7 +21,9 @@ def shifted(values: Floats, steps: int) -> Floats:
 def sum_around(values: Floats, times: Floats, first: float, last: float) -> Floats:
     """For each time t, the sum of the values from t + first up to, and without, t + last."""
     sums = np.concatenate([[0.0], np.cumsum(values, dtype=float)])
-    return sums[np.searchsorted(times, times + last)] - sums[np.searchsorted(times, times + first)]
+    return np.asarray(
+        sums[np.searchsorted(times, times + last)] - sums[np.searchsorted(times, times + first)]
+    )
 
 
 def mean_around(values: Floats, times: Floats, first: float, last: float) -> Floats:

@@ -3,14 +3,14 @@
 import numpy as np
 
 from sitegen.chapters.cohesion import cohesion, terms_of, vocabulary_turnover, word_vectors
-from sitegen.chapters.series import Features, Floats, mean_around, shifted, standardised, sum_around
 from sitegen.chapters.cues import KINDS, find_cues
+from sitegen.chapters.series import Features, Floats, mean_around, shifted, standardised, sum_around
 from sitegen.chapters.transcript import Transcript
 
 
 def usual_length(duration: float) -> float:
     """The seconds that people give a chapter: about 100 in a quarter of an hour, 220 in an hour."""
-    return float(max(75, 220 * (duration / 3600) ** 0.58))
+    return float(max(np.clip(duration / 3, 20, 75), 220 * (duration / 3600) ** 0.58))
 
 
 def speech_features(transcript: Transcript, meanings: Floats | None) -> Features:

@@ -4,17 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
 from sitegen.chapters.headings import heading_of, shown_in, tidy_heading
 from sitegen.chapters.material import Material
-from sitegen.chapters.phrases import Found, title_phrases
+from sitegen.chapters.phrases import Found, noun_phrases, title_phrases
 from sitegen.chapters.series import Features
 from sitegen.chapters.title_words import ChapterWords
 from sitegen.chapters.transcript import read_line
-from sitegen.chapters.wording import idiom, usual_spelling
+from sitegen.chapters.wording import idiom, is_vague, title_case, usual_spelling
 from sitegen.text.tagger import Tag
 from sitegen.text.words import fold, tokens, zipf
 
@@ -25,13 +25,15 @@ SHAPES = (
     "action",
     "pair",
     "heading",
-    "two headings",
+    "longer heading",
     "introduction",
     "introduction to",
     "conclusion",
 )
-_FLUENCY = {"heading": 1.25, "two headings": 1.1, "pair": 0.92}
+_FLUENCY = {"heading": 1.2, "longer heading": 1.1, "pair": 0.92}
 _EVERYDAY = 4.5  # On the Zipf scale.
+_ABSTRACT = ("s", "ing", "ion", "ment", "y", "ance", "ence", "ism", "um")
+_LIKELY_WORD = 0.1
 _KEPT = 14
 _PAIRED = 6
 _TITLE_WORDS = 4.5  # In the titles that people write.
@@ -78,19 +80,16 @@ def title_options(material: Material, words: ChapterWords, chances: Mapping[str,
         ],
         _PAIRED,
     )
-    lasting = best([option for option in headings if option.on_show > 0.2], _PAIRED)
-    pairs = [
-        pair
-        for group in (terms, lasting)
-        for two in combinations(group, 2)
-        if (pair := _pair(*two, language))
-    ]
+    lasting = best([option for option in headings if option.on_show > 0.2 and _is_bare(option, language)], 3)
+    compounds = [term for term in terms if len(term.stems) > 1 or term.text.isupper()]
+    couples = [*combinations(terms, 2), *combinations(lasting, 2), *product(lasting, compounds)]
+    pairs = [_pair(*couple, language) for couple in couples if _go_together(*couple, chances)]
     options = [*best(headings, _KEPT), *best(spoken, _KEPT), *best(pairs, _PAIRED)]
     return options + list(_frames(material, words, terms))
 
 
 def fluency(option: Option, language: str) -> float:
-    """A factor for what word overlap cannot see: a reader prefers one real phrase to a list of likely words."""
+    """A factor for what word overlap cannot see: readers prefer a real phrase to a list of likely words."""
     if option.shape == "noun" and not _is_term(option, language):
         return 0.7
     return _FLUENCY.get(option.shape, 1.0) * (0.7 + 0.3 * min(1.0, 2 * option.whole))
@@ -148,7 +147,7 @@ def _spoken(material: Material, words: ChapterWords, chances: Mapping[str, float
                     sightings.setdefault((found.shape, found.stems), _Sightings(delay)).found.append(found)
     for (shape, stems), seen in sightings.items():
         uses, whole = len(seen.found), [found for found in seen.found if found.whole]
-        if not whole or (uses < 2 and whole[0].doubtful):
+        if not whole or (all(found.doubtful for found in whole) and uses < (2 if len(stems) > 1 else 4)):
             continue
         yield Option(
             _best_form(whole, transcript.language), stems, shape, uses, len(whole) / uses, seen.delay
@@ -177,6 +176,8 @@ def _headings(material: Material, words: ChapterWords) -> Iterator[Option]:
     found: dict[str, Option] = {}
     for slide, seconds in shown_in(material.slides, words.span):
         for text in short_forms(heading_of(slide, language), language):
+            if is_vague(text, language):
+                continue
             line = read_line(text, language)
             stems = tuple(
                 root
@@ -204,19 +205,44 @@ def short_forms(heading: str, language: str) -> list[str]:
 def _is_term(option: Option, language: str) -> bool:
     """Whether a phrase means something away from its sentence, as "entropy" does and "the value" does not."""
     word = option.text.removeprefix("the ")
-    common = _EVERYDAY if language == "en" else _EVERYDAY + 0.5
-    return len(option.stems) > 1 or zipf(word, language) < common - 0.3 * word.endswith("s") or word.isupper()
+    if fold(word) in idiom(language).signposts:
+        return False
+    if len(option.stems) > 1 or word.isupper():
+        return True
+    if language != "en":
+        return zipf(word, language) < _EVERYDAY + 0.5
+    stands_alone = word != option.text or not word.islower() or word.endswith(_ABSTRACT)
+    return zipf(word, language) < (_EVERYDAY if stands_alone else _EVERYDAY - 0.7)
 
 
-def _pair(one: Option, other: Option, language: str) -> Option | None:
-    first, second = sorted((one, other), key=lambda option: option.delay)
-    usage = idiom(language)
-    starts = [{root[:5] for root in option.stems} for option in (one, other)]
-    text = usage.both.format(first.text, second.text)
-    if starts[0] & starts[1] or re.search(r"[:?!&(,]| (?:and|und|y) ", f"{first.text} {second.text}"):
-        return None
-    shape = "pair" if one.shape == "noun" else "two headings"
+def _is_bare(heading: Option, language: str) -> bool:
+    """Whether a heading is one short noun phrase, which another can follow."""
+    found = noun_phrases(read_line(heading.text.lower(), language), language)
+    is_whole = any(phrase.text == heading.text.lower() for phrase in found)
+    return (
+        is_whole
+        and len(heading.stems) <= 3
+        and _is_term(replace(heading, text=heading.text.lower()), language)
+    )
+
+
+def _go_together(one: Option, other: Option, chances: Mapping[str, float]) -> bool:
+    """Two subjects, of like importance."""
+    weaker, stronger = sorted(max(chances.get(root, 0.0) for root in option.stems) for option in (one, other))
+    is_echo = {root[:5] for root in one.stems} & {root[:5] for root in other.stems}
+    initials = [{"".join(root[0] for root in option.stems), *option.stems} for option in (one, other)]
+    return not is_echo and not initials[0] & initials[1] and weaker >= max(_LIKELY_WORD, stronger / 2.5)
+
+
+def _pair(one: Option, other: Option, language: str) -> Option:
+    first, second = sorted((one, other), key=lambda option: (option.shape != "heading", option.delay))
+    texts = [first.text, second.text]
+    if one.shape == "heading" and language == "en":
+        capitals = other.shape == "heading" or (one.text.istitle() and " " in one.text)
+        texts = [title_case(text) if capitals else text for text in texts]
+    shape = "pair" if one.shape == "noun" else "longer heading"
     uses, whole = min(one.uses, other.uses), min(one.whole, other.whole)
+    text = idiom(language).both.format(*texts)
     return Option(
         text, first.stems + second.stems, shape, uses, whole, first.delay, one.on_show + other.on_show
     )
@@ -225,12 +251,18 @@ def _pair(one: Option, other: Option, language: str) -> Option | None:
 def _frames(material: Material, words: ChapterWords, terms: list[Option]) -> Iterator[Option]:
     transcript, (start, end) = material.transcript, words.span
     usage = idiom(transcript.language)
-    is_brief = end - start <= _FRAME_SHARE * transcript.duration
+    is_brief = bool(words.stems) and end - start <= _FRAME_SHARE * transcript.duration
     if start < 15 and end < transcript.duration:
         if is_brief and usage.introduction:
             yield Option(usage.introduction, (), "introduction")
         if usage.introduction_to:
-            for term in terms[:2]:
+            # What is introduced is what the rest of the lecture is about.
+            later = Counter(
+                root
+                for row in transcript.between(end, transcript.duration)
+                for root in transcript.lines[row].stems
+            )
+            for term in [term for term in terms if min(later[root] for root in term.stems) >= 3][:2]:
                 yield replace(term, text=usage.introduction_to.format(term.text), shape="introduction to")
     elif end >= transcript.duration - 1 and is_brief and usage.conclusion:
         yield Option(usage.conclusion, (), "conclusion")

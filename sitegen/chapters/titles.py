@@ -1,5 +1,7 @@
 """Choosing a title for each chapter, no two alike."""
 
+import heapq
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from sitegen.chapters.headings import heading_stems
@@ -9,6 +11,8 @@ from sitegen.chapters.title_words import ChapterWords, chapter_words, word_chanc
 from sitegen.chapters.weights import TitleWeights
 from sitegen.chapters.wording import capitalised
 from sitegen.model import Span
+
+_WORN = 0.85
 
 
 def choose_titles(
@@ -46,9 +50,22 @@ def assign_titles(
     """A title goes to the chapter it suits best. Titles that differ only in form or order are the same."""
     titles = dict(given)
     used = {heading_stems(title, language) for title in (*taken, *titles.values())}
-    offers = [(score, at, option.text) for at, options in enumerate(ranked) for score, option in options]
-    for _, at, text in sorted(offers, key=lambda offer: -offer[0]):
-        if at not in titles and (key := heading_stems(text, language)) not in used:
+    words = Counter(word for key in used for word in key)
+    offers = [
+        (-score, at, option.text, score) for at, options in enumerate(ranked) for score, option in options
+    ]
+    heapq.heapify(offers)
+    while offers:
+        rank, at, text, score = heapq.heappop(offers)
+        key = heading_stems(text, language)
+        if at in titles or key in used:
+            continue
+        # A word that is already in several titles no longer tells chapters apart.
+        worth = score * _WORN ** (sum(max(words[word] - 1, 0) for word in key) / max(len(key), 1))
+        if worth < -rank:
+            heapq.heappush(offers, (-worth, at, text, score))
+        else:
             titles[at] = capitalised(text)
             used.add(key)
+            words.update(key)
     return [titles.get(at, "") for at in range(len(ranked))]

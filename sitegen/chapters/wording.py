@@ -1,5 +1,6 @@
 """The little that putting a title together needs to know of each language."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,9 +16,10 @@ class Idiom:
     conclusion: str = ""
     links: frozenset[str] = frozenset()  # Words that join two noun phrases into one.
     vague: frozenset[str] = frozenset()  # Nouns and adjectives that name no subject.
+    signposts: frozenset[str] = frozenset()  # Names for a piece of any lecture.
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(fold(text).split())
 
 
@@ -27,14 +29,19 @@ _IDIOMS = {
         "Introduction",
         "Introduction to {}",
         "Conclusion",
-        _words("of and vs versus in for with"),
-        _words(
-            "thing things stuff kind kinds sort sorts bit bits little way ways guy guys folks bunch couple "
-            "today tomorrow yesterday moment minute minutes okay good great nice cool awesome fine interesting "
-            "amazing wonderful actual particular certain whole entire next last previous able super tiny huge "
-            "fact course sense video videos slide slides lecture question questions half blah bad fun exact "
-            "example examples part parts rest case cases chuckles laughs laughter applause inaudible music "
-            "important different main specific various left true welcome bye goodbye god crazy weird funny beautiful favorite favourite obvious ready happy"
+        word_set("of and vs versus in for with"),
+        word_set(
+            "able actual amazing applause awesome bad beautiful bit bits blah broader bunch bye case "
+            "cases certain chuckles cool couple course crazy different entire exact example examples "
+            "excellent fact fantastic favorite favourite fine folks fun funny god good goodbye great guy "
+            "guys half happy huge important inaudible incredible interesting kind kinds last laughs "
+            "laughter lecture left little lovely main minute minutes moment music next nice obvious okay "
+            "part particular parts previous question questions quick ready rest sense slide slides sort "
+            "sorts specific stuff stuffs super thing things tiny today tomorrow true various video videos "
+            "way ways weird welcome whole wonderful yesterday"
+        ),
+        word_set(
+            "introduction summary review recap outline overview agenda conclusion conclusions references"
         ),
     ),
     "de": Idiom(
@@ -42,8 +49,8 @@ _IDIOMS = {
         "Einführung",
         "",
         "Zusammenfassung",
-        _words("und"),
-        _words(
+        word_set("und"),
+        word_set(
             "ding dinge sache sachen beispiel mal bisschen art frage fragen vorlesung folie thema ende teil"
         ),
     ),
@@ -52,45 +59,47 @@ _IDIOMS = {
         "Introducción",
         "",
         "Conclusión",
-        _words("de del y"),
-        _words("cosa cosas vez veces ejemplo manera pregunta preguntas diapositiva tema parte caso gracias"),
+        word_set("de del y"),
+        word_set(
+            "cosa cosas vez veces ejemplo manera pregunta preguntas diapositiva tema parte caso gracias"
+        ),
     ),
     "fr": Idiom(
         "{} et {}",
         "Introduction",
         "",
         "Conclusion",
-        _words("de du des et"),
-        _words("chose choses fois exemple"),
+        word_set("de du des et"),
+        word_set("chose choses fois exemple"),
     ),
     "hi": Idiom(
         "{} और {}",
         "परिचय",
         "",
         "निष्कर्ष",
-        _words("का की के और"),
-        _words("चीज़ चीज बात तरह उदाहरण सवाल विषय धन्यवाद"),
+        word_set("का की के और"),
+        word_set("चीज़ चीज बात तरह उदाहरण सवाल विषय धन्यवाद"),
     ),
     "it": Idiom(
         "{} e {}",
         "Introduzione",
         "",
         "Conclusione",
-        _words("di del della e"),
-        _words("cosa cose volta esempio"),
+        word_set("di del della e"),
+        word_set("cosa cose volta esempio"),
     ),
     "ja": Idiom(
         "{}と{}",
         "はじめに",
         "",
         "まとめ",
-        _words("の と"),
-        _words("こと もの 今日 今回 次回 説明 話 例 場合 必要 講義"),
+        word_set("の と"),
+        word_set("こと もの 今日 今回 次回 説明 話 例 場合 必要 講義"),
     ),
     "pt": Idiom(
-        "{} e {}", "Introdução", "", "Conclusão", _words("de do da e"), _words("coisa coisas vez exemplo")
+        "{} e {}", "Introdução", "", "Conclusão", word_set("de do da e"), word_set("coisa coisas vez exemplo")
     ),
-    "zh": Idiom("{}与{}", "引言", "", "总结", _words("的 和 与"), _words("东西 时候 今天 例子")),
+    "zh": Idiom("{}与{}", "引言", "", "总结", word_set("的 和 与"), word_set("东西 时候 今天 例子")),
 }
 
 
@@ -115,12 +124,12 @@ def usual_spelling(forms: Iterable[str]) -> str:
     return max(counts, key=lambda form: counts[form] * (3.5 if form[0].islower() else 1))
 
 
+def title_case(phrase: str) -> str:
+    return " ".join(word if word == "the" else capitalised(word) for word in phrase.split())
+
+
 def capitalised(title: str) -> str:
     """With a capital first, unless the first word is spelt its own way: "pH", "fetch()", "p5.js"."""
-    first = title.split()[0]
-    plain = first.replace("-", "").replace("'", "").replace("’", "").rstrip(",:")
-    return (
-        title[0].upper() + title[1:]
-        if plain.isalpha() and plain.islower() and len(plain) > 1 or first == "a"
-        else title
-    )
+    first = re.split(r"[\s'’,:-]", title)[0]
+    is_plain = first.isalpha() and first.islower() and (len(first) > 1 or title.startswith("a "))
+    return title[0].upper() + title[1:] if is_plain else title

@@ -7,7 +7,7 @@ WINDOW = 5
 
 
 def neighbours(words: Sequence[str | None], window: int = WINDOW) -> Iterator[tuple[str, str]]:
-    """Each pair of different words at most `window` places apart. None holds a place and pairs with nothing."""
+    """Each pair of different words at most `window` places apart. None only holds a place."""
     for position, word in enumerate(words):
         if word is not None:
             for other in words[position + 1 : position + 1 + window]:

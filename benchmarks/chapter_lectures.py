@@ -1,0 +1,53 @@
+"""The marked lectures, as the chapter stage sees them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks import corpus
+from benchmarks.slides import rendered_slides
+from sitegen.build.runner import open_runner
+from sitegen.chapters.material import Material, embed_sentences
+from sitegen.chapters.transcript import Transcript
+from sitegen.model import Chapter
+
+SLIDE_SOURCE = "slide-lectures"
+CACHE = Path(__file__).parent / "work" / "chapters"
+
+
+@dataclass(frozen=True, eq=False)
+class Marked:
+    source: str
+    name: str
+    chapters: tuple[Chapter, ...]
+    material: Material
+
+    @property
+    def starts(self) -> list[float]:
+        return [chapter.start for chapter in self.chapters]
+
+    @property
+    def duration(self) -> float:
+        return self.material.transcript.duration
+
+
+def marked_lectures(data: Path) -> list[Marked]:
+    lectures = []
+    with open_runner(CACHE, jobs=1) as runner:
+        for talk in corpus.chaptered(data) + corpus.slide_lectures(data):
+            transcript = Transcript(talk.sentences, talk.duration, corpus.LANGUAGE)
+            slides = rendered_slides(talk.folder) if talk.source == SLIDE_SOURCE else ()
+            material = Material(transcript, slides, embed_sentences(transcript, runner))
+            lectures.append(Marked(talk.source, talk.name, talk.chapters, material))
+    return lectures
+
+
+def lecture_weights(lectures: list[Marked]) -> dict[Marked, float]:
+    """A source with more marks counts for more, but not in proportion. NYU's marks are incomplete."""
+    marks = {
+        one.source: sum(len(other.chapters) for other in lectures if other.source == one.source)
+        for one in lectures
+    }
+    return {
+        one: (230 / marks[one.source]) ** 0.5 * (0.5 if one.source == "nyu-dl-2020" else 1)
+        for one in lectures
+    }

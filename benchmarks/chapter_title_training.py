@@ -1,0 +1,81 @@
+"""Training the title model: which words, then which words given the slides, then which phrase."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.chapter_fitting import Rows, fit_logistic
+from benchmarks.chapter_lectures import SLIDE_SOURCE, Marked, lecture_weights
+from benchmarks.chapter_scores import rouge_1
+from benchmarks.corpus import LANGUAGE
+from sitegen.chapters.series import Floats
+from sitegen.chapters.title_options import option_features, title_options
+from sitegen.chapters.title_words import chapter_words, joint_features, speech_scores, word_chances
+from sitegen.chapters.weights import Linear, TitleWeights
+from sitegen.text.words import stem, tokens
+
+_NOTHING = Linear(0.0, {})
+
+
+class TitleTrainer:
+    def __init__(self, lectures: list[Marked]) -> None:
+
+        self.weights = lecture_weights(lectures)
+        self.words = {
+            one: chapter_words(one.material, [(chapter.start, chapter.end) for chapter in one.chapters])
+            for one in lectures
+        }
+
+    def train(self, seen: Sequence[Marked]) -> TitleWeights:
+        weights = self.word_weights(seen)
+        # The phrase ranker has few weights, and only the slide lectures can teach it about headings.
+        sample = [one for at, one in enumerate(seen) if one.source == SLIDE_SOURCE or at % 2]
+        return replace(
+            weights,
+            phrases=fit_logistic([row for one in sample for row in self.phrase_rows(one, weights)], 0.1),
+        )
+
+    def word_weights(self, seen: Sequence[Marked]) -> TitleWeights:
+        chapters = [
+            (words, chapter.title, self.weights[one])
+            for one in seen
+            for words, chapter in zip(self.words[one], one.chapters, strict=True)
+        ]
+        rows = [
+            Rows(words.features, _in_title(words.stems, title), weight)
+            for words, title, weight in chapters
+            if words.stems
+        ]
+        english = fit_logistic(rows, 0.02, negatives=0.4)
+        neutral = fit_logistic(rows, 0.02, ["meaning"], negatives=0.4)
+        weights = TitleWeights(english, neutral, _NOTHING, _NOTHING)
+        rows = []
+        for words, title, _ in chapters:
+            if words.shown:
+                stems, features = joint_features(words, speech_scores(words, weights))
+                rows.append(Rows(features, _in_title(stems, title)))
+        return replace(weights, with_slides=fit_logistic(rows, 0.3))
+
+    def phrase_rows(self, one: Marked, weights: TitleWeights) -> list[Rows]:
+        rows = []
+        for words, chapter in zip(self.words[one], one.chapters, strict=True):
+            chances = word_chances(words, weights)
+            if options := title_options(one.material, words, chances):
+                scores = np.array([rouge_1(option.text, chapter.title) for option in options])
+                rows.append(
+                    Rows(option_features(options, words, chances, LANGUAGE), scores, self.weights[one])
+                )
+        return rows
+
+
+def _in_title(stems: Sequence[str], title: str) -> Floats:
+    """A hyphenated word is in the title if all its parts are."""
+    wanted = {stem(word, LANGUAGE) for word in tokens(title, LANGUAGE)}
+    return np.array(
+        [
+            root in wanted or ("-" in root and {stem(part, LANGUAGE) for part in root.split("-")} <= wanted)
+            for root in stems
+        ],
+        dtype=float,
+    )
