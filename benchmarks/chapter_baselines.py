@@ -7,9 +7,12 @@ from scipy import sparse
 from sklearn.decomposition import LatentDirichletAllocation
 
 from sitegen.chapters.material import Material
-from sitegen.chapters.mmtoc import candidate_points, mmtoc_boundaries
+from sitegen.chapters.mmtoc import candidate_points, mmtoc_boundaries, mmtoc_costs, price_of
+from sitegen.chapters.program import cheapest_partition
 from sitegen.chapters.saliency import SalientWords, salient_words, visual_saliency
 from sitegen.chapters.speech_features import usual_length
+from sitegen.model import Sentence, Word
+from sitegen.text.phrases import NOUNS
 
 
 def _usual_count(material: Material) -> float:
@@ -34,6 +37,29 @@ def speech_only(material: Material) -> list[float]:
     wordless = [replace(slide, words=()) for slide in material.slides]
     words = salient_words(material.transcript, wordless)
     return mmtoc_boundaries(material.transcript, wordless, words, _usual_count(material))
+
+
+def fixed_alpha(alpha: float, material: Material) -> list[float]:
+    points, costs = mmtoc_costs(
+        material.transcript, material.slides, material.salient_words, _usual_count(material)
+    )
+    return list(points[cheapest_partition(costs, price_of(alpha))])
+
+
+def with_pronouns_resolved(material: Material) -> list[float]:
+    """The plainest coreference: "it", "they" and "them" stand for the last noun."""
+    original, sentences, last = material.transcript, [], ""
+    for sentence, line in zip(original.sentences, original.lines, strict=True):
+        text, done = "", 0
+        for token in line.tokens:
+            if token.tag in NOUNS:
+                last = token.text
+            elif token.text.lower() in ("it", "it's", "they", "they're", "them"):
+                text, done = text + line.text[done : token.start] + last, token.end
+        sentences.append(Sentence((Word(sentence.start, sentence.end, text + line.text[done:]),)))
+    transcript = replace(original, sentences=sentences)
+    words = salient_words(transcript, material.slides)
+    return mmtoc_boundaries(transcript, material.slides, words, _usual_count(material))
 
 
 def lda(material: Material) -> list[float]:

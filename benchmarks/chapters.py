@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import fmean
 
 from benchmarks import chapter_baselines as baselines
@@ -92,6 +93,9 @@ def score_boundaries(trainer: BoundaryTrainer) -> None:
         "LDA with saliency": baselines.lda_with_saliency,
         "MMToC, visual only": baselines.visual_only,
         "MMToC, speech only": baselines.speech_only,
+        "MMToC, α = 0.25": partial(baselines.fixed_alpha, 0.25),
+        "MMToC, α = 0.65": partial(baselines.fixed_alpha, 0.65),
+        "MMToC, pronouns resolved": baselines.with_pronouns_resolved,
     }
     columns = ("F1 10 s", "F1 30 s", "Pk", "balanced F1", "found / marked")
     for title, slides, names in (("Slide lectures", True, plain), ("Transcripts", False, ["even spacing"])):

@@ -35,7 +35,9 @@ def table_of_contents(material: Material, settings: ChapterSettings, weights: We
     titles = choose_titles(material, spans, weights.titles, given, named.values())
     part_spans = list(pairwise([*(starts[at] for at in openers), transcript.duration]))
     settled = {number: named[at] for number, at in enumerate(openers) if at in named}
-    part_titles = choose_titles(material, part_spans, weights.titles, settled, titles) if openers else []
+    part_titles = (
+        choose_titles(material, part_spans, weights.titles, settled, titles, fewest_uses=3) if openers else []
+    )
     parts = dict(zip(openers, part_titles, strict=True)) if sum(map(bool, part_titles)) > 1 else {}
     chapters = [Chapter(*span, titles[at], part=parts.get(at, "")) for at, span in enumerate(spans)]
     return with_key_phrases(_without_nameless(chapters), material)

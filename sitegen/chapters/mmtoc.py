@@ -24,11 +24,18 @@ def mmtoc_boundaries(
     transcript: Transcript, slides: Sequence[Slide], words: SalientWords, chapters: float
 ) -> list[float]:
     """α is the value, between 0 and 1, that gives about `chapters` chapters."""
+    points, costs = mmtoc_costs(transcript, slides, words, chapters)
+    return [float(points[at]) for at in partition_of_size(costs, chapters - 1, price_of(0), price_of(1))]
+
+
+def mmtoc_costs(
+    transcript: Transcript, slides: Sequence[Slide], words: SalientWords, chapters: float
+) -> tuple[Floats, Costs]:
     points = candidate_points(transcript, slides, chapters)
     lengths = segment_lengths(points, _REACH)
-    common = common_saliency(words, points, _REACH)
-    costs = Costs(too_short(lengths, transcript.duration / chapters), common)
-    return [float(points[at]) for at in partition_of_size(costs, chapters - 1, price_of(0), price_of(1))]
+    return points, Costs(
+        too_short(lengths, transcript.duration / chapters), common_saliency(words, points, _REACH)
+    )
 
 
 def price_of(alpha: float) -> float:

@@ -30,7 +30,9 @@ SHAPES = (
     "introduction to",
     "conclusion",
 )
-_FLUENCY = {"heading": 1.2, "longer heading": 1.1, "pair": 0.92}
+_FLUENCY = {"heading": 1.2, "longer heading": 1.1, "pair": 0.92, "introduction": 1.25, "conclusion": 1.25}
+_EXAMPLE = re.compile(r"(?i)example|beispiel|ejemplo|exemple|उदाहरण|例")
+_OPENING = 30.0  # A topic is named in its first seconds.
 _EVERYDAY = 4.5  # On the Zipf scale.
 _ABSTRACT = ("s", "ing", "ion", "ment", "y", "ance", "ence", "ism", "um")
 _LIKELY_WORD = 0.1
@@ -49,6 +51,9 @@ class Option:
     whole: float = 1.0  # The share of its uses that are not part of a longer phrase.
     delay: float = 0.0  # Seconds from the chapter's start to its first use.
     on_show: float = 0.0  # The share of the chapter that is under this heading.
+
+    def is_rarer_than(self, uses: int) -> bool:
+        return self.shape in ("noun", "linked", "action", "pair") and self.uses < uses
 
 
 @dataclass
@@ -92,7 +97,14 @@ def fluency(option: Option, language: str) -> float:
     """A factor for what word overlap cannot see: readers prefer a real phrase to a list of likely words."""
     if option.shape == "noun" and not _is_term(option, language):
         return 0.7
-    return _FLUENCY.get(option.shape, 1.0) * (0.7 + 0.3 * min(1.0, 2 * option.whole))
+    is_aside = option.delay > _OPENING and (
+        _EXAMPLE.match(option.text) if option.shape == "heading" else option.is_rarer_than(2)
+    )
+    return (
+        _FLUENCY.get(option.shape, 1.0)
+        * (0.8 if is_aside else 1.0)
+        * (0.7 + 0.3 * min(1.0, 2 * option.whole))
+    )
 
 
 def option_features(
@@ -113,7 +125,7 @@ def option_features(
                 "words": len(option.stems),
                 "single word": len(option.stems) == 1,
                 "repeated phrase": np.log(option.uses) * (len(option.stems) > 1),
-                "said once": option.uses == 1 and option.shape in ("noun", "linked", "action", "pair"),
+                "said once": option.is_rarer_than(2),
                 "whole": option.whole,
                 "delay": np.log1p(option.delay / 10),
                 "article": option.text.lower().startswith("the "),

@@ -21,9 +21,11 @@ def choose_titles(
     weights: TitleWeights,
     given: Mapping[int, str] | None = None,
     taken: Iterable[str] = (),
+    fewest_uses: int = 1,
 ) -> list[str]:
     """`given` are the titles already settled, by position. A span with nothing to name it by gets ""."""
     ranked = [rank_options(material, words, weights) for words in chapter_words(material, spans)]
+    ranked = [[offer for offer in offers if not offer[1].is_rarer_than(fewest_uses)] for offers in ranked]
     return assign_titles(ranked, material.transcript.language, given or {}, taken)
 
 
