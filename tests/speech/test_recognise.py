@@ -125,7 +125,7 @@ def test_an_interrupted_recognition_carries_on(lecture, tmp_path, encoded, monke
     assert encoded
     with open_runner(tmp_path, jobs=2) as runner:
         assert joined(hear(LECTURE, runner).words) == joined(lecture[1].words)
-    assert len(encoded) == len(set(encoded))
+    assert len(encoded) == len(lecture[1].passages)
 
 
 def test_a_term_replaces_its_sound_alike_only_when_the_audio_agrees(lecture, runner):

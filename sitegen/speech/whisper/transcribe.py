@@ -52,7 +52,7 @@ def start_sequence(tokenizer: Any, prompt: list[int]) -> list[int]:
 
 def _starts(tokenizer: Any, prompts: Sequence[str]) -> list[list[int]]:
     """A batch's prompts must be of one length, so they lose their beginnings, which matter least."""
-    encoded = [tokenizer.encode(f" {prompt}") if prompt else [] for prompt in prompts]
+    encoded: list[list[int]] = [tokenizer.encode(f" {prompt}") if prompt else [] for prompt in prompts]
     length = min(PROMPT_TOKENS, *map(len, encoded))
     return [
         [*start_sequence(tokenizer, tokens[len(tokens) - length :]), tokenizer.no_timestamps]
@@ -71,7 +71,11 @@ def _repaired(
         halves = window.halves()
         parts = [model.encode(half.audio) for half in halves]
         retried = zip(halves, parts, model.decode(parts, _starts(tokenizer, ["", ""])), strict=True)
-        return [word for half, *rest in retried for word in _repaired(model, tokenizer, half, "", *rest)]
+        return [
+            word
+            for half, part, heard in retried
+            for word in _repaired(model, tokenizer, half, "", part, heard)
+        ]
     return [window.place(word) for word in best.words]
 
 
