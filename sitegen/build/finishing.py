@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
+import msgspec
+
 from sitegen.build.assembly import Finished, Stored
 from sitegen.build.cache import digest
 from sitegen.build.lectures import Work
@@ -69,13 +71,15 @@ def finish(work: Work, settings: Settings, store: MediaStore) -> Finished:
 
 def last_good(work: Work, settings: Settings) -> Finished | None:
     runner = work.runner
-    with suppress(KeyError):
+    with suppress(KeyError, msgspec.DecodeError):
         kept: _LastGood = runner.cache.load(_last_good_key(work, settings), _LastGood)
         if all(map(runner.cache.has_file, kept.files.values())):
+            lecture = runner.recall(kept.lecture, Lecture)
+            lecture.load()  # An earlier version may have saved it in another shape.
             runner.trace.files.update(kept.files.values())
             return Finished(
                 work.source,
-                runner.recall(kept.lecture, Lecture),
+                lecture,
                 kept.chapters,
                 kept.media,
                 kept.deck,

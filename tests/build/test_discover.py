@@ -110,7 +110,17 @@ def test_links_that_loop_are_harmless(find, tmp_path):
     (tmp_path / "week/up").symlink_to(tmp_path)
     (tmp_path / "again").symlink_to(tmp_path / "week")
     (tmp_path / "self").symlink_to(tmp_path / "self")
-    assert names(find()) == ["week/a.mp4"]
+    (tmp_path / "self.mp4").symlink_to(tmp_path / "self.mp4")
+    os.mkfifo(tmp_path / "pipe.mp4")
+    assert names(find("deck.key/Data/clip.mov")) == ["self.mp4", "week/a.mp4"]
+
+
+def test_recordings_that_differ_only_in_case_are_two_lectures(find, tmp_path):
+    found = find("Heaps.mp4", "heaps.mp4", "Heaps.vtt")
+    if (tmp_path / "HEAPS.mp4").exists():
+        pytest.skip("this disk ignores letter case")
+    assert {s.name: len(s.captions) for s in found.sources} == {"Heaps.mp4": 1, "heaps.mp4": 0}
+    assert len({source.slug for source in found.sources}) == 2
 
 
 def test_a_lecture_keeps_its_slug_when_a_namesake_arrives(find, tmp_path):
@@ -135,7 +145,7 @@ def test_an_untouched_draft_is_not_the_authors(find):
     assert [bool(source.chapters) for source in found.sources] == [False, True]
 
 
-@pytest.mark.parametrize("name", ["Heeps.md", "Heaps.txt"])
+@pytest.mark.parametrize("name", ["Heeps.md", "Heaps.txt", "index.md"])
 @pytest.mark.parametrize("field", ["draft: true", "end: 5:00"])
 def test_a_trim_that_reaches_no_lecture_stops_the_build(find, name, field):
     with pytest.raises(UsageError, match="trims or withholds"):

@@ -118,8 +118,15 @@ def test_doubtful_side_files_are_reported_and_the_lecture_builds(sitegen, course
     (course / "a.pdf").write_bytes(b"%PDF-1.4 and no more")
     (course / "a.de.vtt").write_text("WEBVTT\n")
     (course / "stray.pptx").write_bytes(b"")
+    clip(course / "a.aac", 5)
     said = sitegen("build", course).err
-    for phrase in ("another cut", "a.pdf", "a.de.vtt holds no captions", "stray.pptx: matches no lecture"):
+    for phrase in (
+        "another cut",
+        "differs in length",
+        "a.pdf",
+        "a.de.vtt holds no captions",
+        "stray.pptx: matches no lecture",
+    ):
         assert phrase in said
     assert said == sitegen("build", course).err
     assert max(sentence["end"] for sentence in lecture_json(course, "a")["sentences"]) <= 40.1
