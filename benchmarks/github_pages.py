@@ -9,7 +9,6 @@ import shutil
 import subprocess
 from collections import Counter
 from pathlib import Path
-from urllib.parse import urldefrag
 
 import av
 import pytesseract
@@ -101,7 +100,7 @@ def report_legibility(name: str, counts: Counter[str]) -> None:
 
 def play(page: Page) -> None:
     media = page.locator("video, audio").first
-    media.evaluate("media => media.play()")
+    media.evaluate("media => { media.play(); }")
     for fraction in (0.5, 0.98):
         target = media.evaluate(
             "(media, fraction) => media.currentTime = fraction * media.duration",
@@ -134,7 +133,7 @@ def browse(site: Path) -> list[str]:
                         .map(name => new URL(e.getAttribute(name), document.baseURI).href))""",
                 )
                 own = {
-                    urldefrag(link).url
+                    re.split("[?#]", link)[0]
                     for link in links
                     if link.startswith(home.removesuffix("/repository/"))
                 }

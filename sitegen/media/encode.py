@@ -66,7 +66,7 @@ def largest_size(job: Job) -> int:
             copied.add(job.voice)
         else:
             # The AAC encoder aims at its rate but is not held to it, and its frames are indexed too.
-            kilobits += (1.06 * limits.sound + 1) * seconds
+            kilobits += (1.04 * limits.sound + 1) * seconds
     return round(125 * kilobits + 1.02 * sum(recording.probe.size for recording in copied)) + 10_000
 
 

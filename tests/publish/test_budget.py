@@ -12,7 +12,7 @@ from sitegen.model import AudioStream, Probe, Recording, Slide, Sound, Timeline,
 from sitegen.publish.budget import FILE_LIMIT, LADDER, SITE_LIMIT, Planned, plan, shows_slides, verdict
 
 DEFAULTS = PublishSettings()
-PAGES_AN_HOUR = 2_500_000
+PAGES_AN_HOUR = 4_500_000
 
 
 def lecture(kind, minutes=60, kilobits=2000, silent=False):
@@ -38,7 +38,8 @@ def test_one_file_over_the_limit_is_the_only_one_encoded():
 
 @pytest.mark.parametrize("step", LADDER)
 def test_each_step_holds_the_hours_it_states(step):
-    course = [lecture("slides", 10)] * (6 * step.hours)
+    minutes = 10 if step.hours < 10 else 30
+    course = [lecture("slides", minutes)] * (60 * step.hours // minutes)
     rate = plan(course[:1], 0, PublishSettings(expected_hours=step.hours))[0]
     assert (rate.sound, rate.picture) == (step.sound, step.slides.picture if step.slides else 0)
     assert set(plan(course, PAGES_AN_HOUR * step.hours, DEFAULTS)) == {rate}
