@@ -38,7 +38,7 @@ class Frame:
     def thumbnail(self, width: int, height: int) -> Picture:
         """Upright and grey, stretched to the given size."""
         frame = self.decoded if self.decoded.format.name in _PLAIN_LUMA else self._converted("yuv420p")
-        plane = frame.planes[0]
+        plane: Any = frame.planes[0]
         luma = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: frame.height, : frame.width]
         size = (height, width) if self._turns % 2 else (width, height)
         # Halving has a fast path in OpenCV, which other ratios lack.

@@ -1,7 +1,7 @@
 """Text that is on the screen but is no part of a slide: headers, footers, menus and name tiles."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from rapidfuzz import fuzz
@@ -43,14 +43,22 @@ def without_furniture(pages: Sequence[Sequence[Line]]) -> list[list[Line]]:
             return count >= 3 or count == distinct == 2
         return count >= max(3, (0.3 if at_edge else 0.6) * distinct)
 
-    return [
-        [
-            line
-            for line, key in zip(lines, page_keys, strict=True)
-            if not (is_running(line, key) or _is_menu(line))
-        ]
-        for lines, page_keys in zip(pages, keys, strict=True)
+    judged = [
+        [(line, key[0], is_running(line, key) or _is_menu(line)) for line, key in zip(*page, strict=True)]
+        for page in zip(pages, keys, strict=True)
     ]
+    # A badly read footer matches no other, but is small print in the same row.
+    bars = Counter(
+        row for page in judged for row in {row for line, row, out in page if out and _in_bar(line)}
+    )
+    return [
+        [line for line, row, out in page if not (out or (_in_bar(line) and bars[row] >= 3))]
+        for page in judged
+    ]
+
+
+def _in_bar(line: Line) -> bool:
+    return line.size < 0.028 and (line.top < EDGE or line.bottom > 1 - EDGE)
 
 
 def _key(line: Line, known: dict[int, list[str]]) -> tuple[int, str]:

@@ -107,6 +107,12 @@ def _score(paragraph: list[Line], paragraphs: list[list[Line]], others: Sequence
     )
     text = join(line.text for line in paragraph)
     words = sum(len(line.words) for line in paragraph)
+    small_print_below = any(
+        0 < line.top - first.top < 1.5 * first.size and line.size < 0.45 * first.size for line in rest
+    )
+    is_logo = words == 1 and len(text) <= 6 and text.isupper() and small_print_below
+    if is_logo or (text[0].islower() and larger < 0.1 and in_place < 4):
+        return 0.0
     return (
         min(larger, 0.7)
         + 0.5 * math.log(min(first.size, 0.07) / 0.045)
@@ -114,7 +120,7 @@ def _score(paragraph: list[Line], paragraphs: list[list[Line]], others: Sequence
         + (0.3 - first.top) * (0.3 if len(body) < 15 else 1.0)
         + 0.5 * min(1.0, (in_place - 1) / max(2.0, 0.25 * len(others))) * (in_place > 0)
         - 0.04 * max(0, words - 9)
-        - 0.5 * (words == 1 and len(text) <= 4 and text.isupper())  # A logo.
+        - 0.5 * (words == 1 and len(text) <= 4 and text.isupper())
         - 0.5 * text[0].islower()
         - 0.35 * text.endswith((".", ","))
         - 0.4 * (larger < 0.1 and _runs_on_in_words(paragraph, rest))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from rapidfuzz import fuzz
 
 from sitegen.media.frames import Picture
 from sitegen.slides import cells
@@ -24,7 +25,7 @@ class Matcher:
         from sklearn.feature_extraction.text import TfidfVectorizer
 
         self._pages, self._path = deck.pages, picture
-        # Pieces of words survive a misread letter. The last text keeps the vocabulary from being empty.
+        # Pieces of words survive a misread letter.
         self._vectoriser = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 4), sublinear_tf=True)
         self._texts = [page.sheet.text for page in deck.pages]
         self._view = lru_cache(maxsize=64)(self._load)
@@ -32,6 +33,7 @@ class Matcher:
 
     def pages_of(self, seen: Sequence[tuple[str, str]]) -> list[Page | None]:
         """For each text and picture's name, its page."""
+        # The last text keeps the vocabulary from being empty.
         vectors = self._vectoriser.fit_transform([*self._texts, *(text for text, _ in seen), "none"])
         likeness = (vectors[len(self._texts) : -1] @ vectors[: len(self._texts)].T).toarray()
         return [self._page_of(text, image, row) for (text, image), row in zip(seen, likeness, strict=True)]
@@ -50,10 +52,12 @@ class Matcher:
             for n in numbers:
                 page = self._view(self._pages[n].image)
                 agreement[n] = max(agreement[n], _agreement(_laid_over(view, page), page))
-        best = max(numbers, key=lambda n: likeness[n] + 2 * agreement[n])
+        best = int(max(numbers, key=lambda n: likeness[n] + 2 * agreement[n]))
         # A deck's template alone makes sparse pages look alike, so their words must not disagree.
         wordless = min(len(text), len(self._texts[best])) < 8
-        if agreement[best] >= CLEAR_AGREEMENT and (wordless or likeness[best] >= 0.2):
+        # OCR also reads a page's figures, whose words are not in the deck's text.
+        contained = fuzz.token_set_ratio(text, self._texts[best]) >= 80
+        if agreement[best] >= CLEAR_AGREEMENT and (wordless or contained or likeness[best] >= 0.2):
             return self._pages[best]
         return (
             self._pages[best] if likeness[best] >= 0.3 and likeness[best] + agreement[best] >= 0.65 else None
@@ -67,7 +71,7 @@ class Matcher:
 def _glance(view: Picture) -> Picture:
     small = cv2.resize(view, GLANCE, interpolation=cv2.INTER_AREA).astype(np.float32).ravel()
     small -= small.mean()
-    return small / (np.linalg.norm(small) + 1e-6)
+    return small / (float(np.linalg.norm(small)) + 1e-6)
 
 
 def _agreement(view: Picture, page: Picture) -> float:

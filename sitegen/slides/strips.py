@@ -87,7 +87,9 @@ def _marks(marked: Picture) -> Picture:
     for line, out, length in ((marked, letters, height // 8 | 1), (marked.T, letters.T, height // 5 | 1)):
         full = np.flatnonzero(line.sum(axis=1, dtype=np.int16) >= length)
         if len(full):
-            out[full] &= ~cv2.morphologyEx(line[full], cv2.MORPH_OPEN, np.ones((1, length), np.uint8))
+            out[full] = out[full] > cv2.morphologyEx(
+                line[full], cv2.MORPH_OPEN, np.ones((1, length), np.uint8)
+            )
     boxes = cv2.connectedComponentsWithStats(letters, connectivity=8)[2][1:]
     wide, tall, area = boxes[:, 2], boxes[:, 3], boxes[:, 4]
     possible = (
@@ -97,7 +99,7 @@ def _marks(marked: Picture) -> Picture:
         & (area > 0.16 * wide * tall)
     )
     boxes = boxes[possible & (wide < 14 * tall) & (tall < 14 * wide)]
-    return boxes[np.argsort(-boxes[:, 4], kind="stable")[:MOST_MARKS], :4].astype(np.int16)
+    return np.asarray(boxes[np.argsort(-boxes[:, 4], kind="stable")[:MOST_MARKS], :4], np.int16)
 
 
 def _rows(marks: Picture, gap: float = 1.4, loose: bool = True) -> Iterator[Edges]:
