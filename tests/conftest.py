@@ -6,7 +6,11 @@ import pytest
 from hypothesis import settings
 
 from sitegen.build.runner import open_runner
+from sitegen.cli.main import ONE_THREAD
 from sitegen.cli.server import serving
+
+# As on the command line. Sums split over threads also round differently.
+os.environ.update(ONE_THREAD)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

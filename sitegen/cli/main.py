@@ -14,13 +14,15 @@ from sitegen.errors import SitegenError, UsageError
 CHAPTER_FORMATS = ("vtt", "youtube", "peertube", "ffmetadata", "podcast", "plyr", "paella", "embed")
 _INTERRUPTED = 130
 # Every task uses one core, so the libraries must not start threads of their own.
-_THREAD_LIMITS = (
-    "OMP_NUM_THREADS",
-    "OMP_THREAD_LIMIT",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "RAYON_NUM_THREADS",
-)
+ONE_THREAD = {
+    "OMP_NUM_THREADS": "1",
+    "OMP_THREAD_LIMIT": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "RAYON_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+}
 
 course = click.argument(
     "course", default=".", type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
@@ -179,7 +181,7 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A log's encoding may lack a name's letters.
-    os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"), TOKENIZERS_PARALLELISM="false")
+    os.environ.update(ONE_THREAD)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     sys.exit(run(sys.argv[1:]))
