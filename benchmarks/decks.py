@@ -15,7 +15,7 @@ from sitegen.slides.align import align_deck, spread_deck
 from sitegen.slides.deck import Deck, read_deck
 from sitegen.slides.saliency import FEATURES, PAPER_WEIGHTS, features, learn_weights
 
-TUNED_ON_EVERY = 2  # The alignment's costs were set on every second lecture.
+TUNED_ON_EVERY = 2  # The alignment's costs, but not its test of fit, were set on every second lecture.
 
 
 def saved_deck(path: Path) -> Deck:

@@ -18,7 +18,7 @@ FROM_THE_PAGE = 0.15
 NEXT_PAGE, SKIPPED_PAGE, JUMP = 2.0, 1.5, 14.0
 WORST_SENTENCE = -0.4
 TALKED_ABOUT = 1.5
-FITTING_DECK = 0.005  # For each content word of the lecture.
+FITTING_DECK = -0.015  # For each content word of the lecture; an unrelated deck scores about -0.05.
 
 
 def spread_deck(deck: Deck, duration: float) -> tuple[Slide, ...]:

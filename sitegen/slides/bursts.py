@@ -25,7 +25,8 @@ def find_bursts(packets: Sequence[Packet]) -> list[Burst]:
         return []
     usual, high = np.quantile([packet.size for packet in between], (0.5, 0.8))
     whole_picture = min(packets[0].size, packets[-1].size)
-    threshold = high + max(2 * (high - usual), 0.5 * usual, 0.015 * whole_picture)
+    # Clearing a slide costs very few bytes, so in a quiet video a small rise counts.
+    threshold = high + max(2 * (high - usual), 0.5 * usual, 0.003 * whole_picture)
     bursts: list[Burst] = []
     for packet in between:
         if packet.size <= threshold:

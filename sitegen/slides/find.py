@@ -7,7 +7,7 @@ from sitegen.media.frames import open_video
 from sitegen.model import Recording, Runner, Slide, Span
 from sitegen.slides import cells, pictures
 from sitegen.slides.headings import arrange
-from sitegen.slides.lines import Box, Line
+from sitegen.slides.lines import Line
 from sitegen.slides.match import Matcher
 from sitegen.slides.page import Deck
 from sitegen.slides.read import read_picture
@@ -16,7 +16,7 @@ from sitegen.slides.showings import to_slides
 from sitegen.slides.stills import Still, divide, find_stills
 from sitegen.slides.unique import Sighting, join_builds, mark_returns, only_slides
 
-SCAN_REVISION = 2
+SCAN_REVISION = 3
 READING_REVISION = 2
 SCAN_SHARE = 0.3  # Of the time, for the progress bar.
 
@@ -68,12 +68,7 @@ def read_shot(shot: Shot) -> Reading:
         picture = video.picture(shot.time)
     if picture is None:
         return Reading(b"", ())
-    ignored = cells.unpack(shot.ignored)
-
-    def is_ignored(box: Box) -> bool:
-        return bool(ignored[cells.covered_by(box)].mean() > 0.6)
-
-    lines = read_picture(picture, shot.language, shot.recording.path, is_ignored)
+    lines = read_picture(picture, shot.language, shot.recording.path, cells.unpack(shot.ignored))
     return Reading(pictures.encode(pictures.without_bars(picture)), lines)
 
 

@@ -14,7 +14,7 @@ from sitegen.slides.page import Deck, Page
 from sitegen.slides.pictures import decode, without_bars
 
 CANDIDATES = 5
-CLEAR_AGREEMENT = 0.8
+CLEAR_AGREEMENT, FULL_AGREEMENT = 0.8, 0.99
 GLANCE = (32, 24)
 
 
@@ -57,7 +57,8 @@ class Matcher:
         wordless = min(len(text), len(self._texts[best])) < 8
         # OCR also reads a page's figures, whose words are not in the deck's text.
         contained = fuzz.token_set_ratio(text, self._texts[best]) >= 80
-        if agreement[best] >= CLEAR_AGREEMENT and (wordless or contained or likeness[best] >= 0.2):
+        fits = wordless or contained or likeness[best] >= 0.2
+        if agreement[best] >= (CLEAR_AGREEMENT if fits else FULL_AGREEMENT):
             return self._pages[best]
         return (
             self._pages[best] if likeness[best] >= 0.3 and likeness[best] + agreement[best] >= 0.65 else None

@@ -17,7 +17,7 @@ import pypdfium2.raw as pdfium
 from sitegen.errors import LectureError
 from sitegen.media.frames import Picture
 from sitegen.model import Runner
-from sitegen.slides import pictures
+from sitegen.slides import cells, pictures
 from sitegen.slides.headings import arrange
 from sitegen.slides.lines import BULLETS, Box, Line, font_size, line_of, measured_word
 from sitegen.slides.page import Page, check_length
@@ -86,13 +86,20 @@ def _read_pages(batch: _Batch) -> list[tuple[bytes, tuple[Line, ...]]]:
     cv2.setNumThreads(1)
     with _opened(batch.path) as document:
         drawn = [_draw(document[number]) for number in batch.numbers]
-    return [
-        (
-            pictures.encode(picture),
-            tuple(_lines(words, picture)) or read_picture(picture, batch.language, batch.path),
-        )
-        for picture, words in drawn
-    ]
+    return [(pictures.encode(picture), _all_lines(words, picture, batch)) for picture, words in drawn]
+
+
+def _all_lines(words: Sequence[tuple[str, Box]], picture: Picture, batch: _Batch) -> tuple[Line, ...]:
+    """The page's own text, and by OCR the rest, if most of its text is scanned or drawn as outlines."""
+    lines = tuple(_lines(words, picture))
+    known = cells.nothing()
+    for _, box in words:
+        known[cells.covered_by(box)] = True
+    small = cv2.resize(picture, (cells.WIDTH, cells.HEIGHT), interpolation=cv2.INTER_AREA)
+    lettered = cells.lettered(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY))
+    if lines and (lettered & ~cells.grown(known)).sum() <= (lettered & known).sum():
+        return lines
+    return lines + read_picture(picture, batch.language, batch.path, known)
 
 
 def _draw(page: Any) -> tuple[Picture, list[tuple[str, Box]]]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -11,7 +11,8 @@ import cv2
 import numpy as np
 
 from sitegen.media.frames import Picture
-from sitegen.slides.lines import BULLETS, Box, Line, font_size, line_of, measured_word
+from sitegen.slides.cells import Grid, covered_by
+from sitegen.slides.lines import BULLETS, Line, font_size, line_of, measured_word
 from sitegen.slides.ocr import FoundWord, recognise
 from sitegen.slides.pictures import within
 from sitegen.slides.spelling import mend
@@ -29,18 +30,22 @@ _MISREAD_I = re.compile(r"\(?(I[l|]{1,2}|[l|]{2,3}|\|)[)?:,.]|\([l|]\)|Ill")
 
 
 def read_picture(
-    picture: Picture, language: str, about: Path, ignored: Callable[[Box], bool] = lambda _: False
+    picture: Picture, language: str, about: Path, ignored: Grid | None = None
 ) -> tuple[Line, ...]:
     """Each line is cut out and evened up, and Tesseract reads them all as one plain column."""
     picture = within(picture, 1920, 1440)
     if picture.shape[0] < 600:
         picture = cv2.resize(picture, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
     height, width = picture.shape[:2]
+
+    def is_ignored(strip: Strip) -> bool:
+        box = strip.left / width, strip.top / height, strip.right / width, strip.bottom / height
+        return ignored is not None and bool(ignored[covered_by(box)].mean() > 0.6)
+
     strips = [
         strip
         for strip in find_strips(picture)
-        if strip.cut_out.shape[1] < LONGEST_STRIP
-        and not ignored((strip.left / width, strip.top / height, strip.right / width, strip.bottom / height))
+        if strip.cut_out.shape[1] < LONGEST_STRIP and not is_ignored(strip)
     ]
     strips = sorted(strips, key=lambda strip: -strip.area)[:MOST_STRIPS]
     if not strips:

@@ -70,6 +70,13 @@ def test_an_image_only_pdf_is_read_as_pictures(tmp_path, runner):
     assert read_deck(tmp_path / "scan.pdf", "en", runner).pages[0].sheet.text == "\n".join(HEAPS)
 
 
+def test_text_drawn_as_a_picture_is_read_beside_the_pages_own(deck_of):
+    pixels = cv2.cvtColor(slide(*HEAPS), cv2.COLOR_BGR2GRAY)
+    image = f"q 768 0 0 432 0 0 cm BI /W 768 /H 432 /CS /G /BPC 8 /F /AHx ID {pixels.tobytes().hex()}> EI Q\n"
+    sheet = deck_of(pdf([image + text("Redrawn", 70, 330, 20)])).pages[0].sheet
+    assert (sheet.title, sheet.text) == (HEAPS[0], "\n".join((*HEAPS, "Redrawn")))
+
+
 LOCK = f"/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd' * 32}> >>"
 
 
