@@ -49,6 +49,8 @@ def tidy_heading(heading: str, language: str) -> str:
     if "et al" in _CITATION.findall(text) or _DEBRIS.search(text):
         return ""
     text = _CITATION.sub("", text).strip()
+    if text.startswith(("‘", "'", "`")) and not re.search(r"['’`]", text[1:]):
+        text = text[1:]  # A speck, read as a quotation mark.
     if any(text.count(opening) != text.count(closing) for opening, closing in ("()", "[]", "“”")):
         text = re.split(r"[()\[\]“”]", text)[0].strip()
     if text.isupper() and len(text) > 5:

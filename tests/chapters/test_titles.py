@@ -31,6 +31,8 @@ from tests.chapters.lectures import slide
         ("THE ROLE OF DNA", "the Role of DNA"),
         ("What is a Team? &", "What is a Team?"),
         ("Lll Decision Characteristics", "Decision Characteristics"),
+        ("‘Thomson and Maxwell", "Thomson and Maxwell"),
+        ("‘One Team’ Mindset", "‘One Team’ Mindset"),
         ("Williams et al, 2020", ""),
         ("Chapter 3", ""),
         ("Slide 12", ""),
