@@ -39,7 +39,8 @@ class Frame:
         """Upright and grey, stretched to the given size."""
         frame = self.decoded if self.decoded.format.name in _PLAIN_LUMA else self._converted("yuv420p")
         plane: Any = frame.planes[0]
-        luma = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: frame.height, : frame.width]
+        rows = np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)
+        luma: Picture = rows[: frame.height, : frame.width]
         size = (height, width) if self._turns % 2 else (width, height)
         # Halving has a fast path in OpenCV, which other ratios lack.
         while luma.shape[1] >= 2 * size[0] and luma.shape[0] >= 2 * size[1]:
