@@ -90,8 +90,8 @@ def test_a_slide_gives_a_term_its_spelling(tmp_path, runner):
 def test_what_a_prompt_spoils_is_decoded_again(spoil, tmp_path, runner, monkeypatch):
     decode = Whisper.decode
 
-    def spoilt(model, batch, starts):
-        [result], prompt = decode(model, batch, starts), starts[0][1:-2]
+    def spoilt(model, batch, starts, *rest):
+        [result], prompt = decode(model, batch, starts, *rest), starts[0][1:-2]
         return [Decoded(spoil(result.tokens, prompt), 0.0) if prompt else result]
 
     monkeypatch.setattr(Whisper, "decode", spoilt)
@@ -105,8 +105,8 @@ def test_what_a_prompt_spoils_is_decoded_again(spoil, tmp_path, runner, monkeypa
 def test_speech_skipped_with_no_prompt_is_found_in_halves(tmp_path, runner, monkeypatch):
     decode = Whisper.decode
 
-    def tiring(model, batch, starts):
-        results = zip(batch, decode(model, batch, starts), strict=True)
+    def tiring(model, batch, starts, *rest):
+        results = zip(batch, decode(model, batch, starts, *rest), strict=True)
         return [Decoded(each.tokens[:5], 0.0) if audio.seconds > 9 else each for audio, each in results]
 
     monkeypatch.setattr(Whisper, "decode", tiring)

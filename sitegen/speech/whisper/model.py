@@ -95,12 +95,12 @@ class Whisper:
             )
         return Encoded(frames, seconds / frames.shape[1], len(audio) / RATE)
 
-    def decode(self, batch: Sequence[Encoded], starts: Sequence[list[int]]) -> list[Decoded]:
-        """Greedy transcripts after start sequences of one length."""
+    def decode(self, batch: Sequence[Encoded], starts: Sequence[list[int]], beams: int = 1) -> list[Decoded]:
+        """Transcripts after start sequences of one length."""
         results = self._model.generate(
             _view(np.concatenate([encoded.frames for encoded in batch])),
             starts,
-            beam_size=1,
+            beam_size=beams,
             max_length=MOST_TOKENS,
             return_no_speech_prob=True,
         )

@@ -15,6 +15,7 @@ from sitegen.speech.windows import Window
 PROMPT_TOKENS = 96
 LONGEST_WORD = 1.6  # Seconds of speech. A word or a gap that holds more hides skipped speech.
 TOLERATED = 0.5  # Seconds of fault that are not worth another try.
+RETRY_BEAMS = 4  # A beam search finds its way out of most loops that a greedy one falls into.
 SHORTEST_RETRY = 8.0  # Seconds. A window under this is not halved again.
 SQUEEZED_RUN = 5  # So many words in a row, given almost no time, were never said.
 LOOP_COMPRESSION = 2.4  # Whisper's own test for a transcript that repeats itself.
@@ -42,7 +43,7 @@ def transcribe(batch: Batch) -> list[Hypothesis]:
     decoded = model.decode(encoded, _starts(tokenizer, batch.prompts))
     return [
         Hypothesis(tuple(_repaired(model, tokenizer, *parts)))
-        for parts in zip(batch.windows, batch.prompts, encoded, decoded, strict=True)
+        for parts in zip(batch.windows, encoded, decoded, strict=True)
     ]
 
 
@@ -61,20 +62,18 @@ def _starts(tokenizer: Any, prompts: Sequence[str]) -> list[list[int]]:
 
 
 def _repaired(
-    model: Whisper, tokenizer: Any, window: Window, prompt: str, encoded: Encoded, decoded: Decoded
+    model: Whisper, tokenizer: Any, window: Window, encoded: Encoded, decoded: Decoded
 ) -> list[Word]:
     best = _attempt(model, tokenizer, window, encoded, decoded)
-    if best.fault > TOLERATED and prompt:
-        [plain] = model.decode([encoded], _starts(tokenizer, [""]))
+    if best.fault > TOLERATED:
+        [plain] = model.decode([encoded], _starts(tokenizer, [""]), RETRY_BEAMS)
         best = min(best, _attempt(model, tokenizer, window, encoded, plain), key=lambda tried: tried.fault)
     if best.fault > 2 * TOLERATED and encoded.seconds > SHORTEST_RETRY:
         halves = window.halves()
         parts = [model.encode(half.audio) for half in halves]
         retried = zip(halves, parts, model.decode(parts, _starts(tokenizer, ["", ""])), strict=True)
         return [
-            word
-            for half, part, heard in retried
-            for word in _repaired(model, tokenizer, half, "", part, heard)
+            word for half, part, heard in retried for word in _repaired(model, tokenizer, half, part, heard)
         ]
     return [window.place(word) for word in best.words]
 
