@@ -1,5 +1,6 @@
 """Running a command, and measuring its time and the memory of all its processes."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -18,12 +19,13 @@ SITEGEN = [str(Path(sys.executable).with_name("sitegen"))]
 @dataclass(frozen=True)
 class Measured:
     seconds: float
+    cpu_seconds: float
     megabytes: float
     output: str
 
 
 def measure(*command: object) -> Measured:
-    peak = 0
+    peak, cpu_before = 0, sum(os.times()[2:4])
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
         process = psutil.Popen(list(map(str, command)), stdout=output)
@@ -39,7 +41,7 @@ def measure(*command: object) -> Measured:
         if status:
             raise subprocess.CalledProcessError(status, process.args)
         output.seek(0)
-        return Measured(seconds, peak / 1e6, output.read())
+        return Measured(seconds, sum(os.times()[2:4]) - cpu_before, peak / 1e6, output.read())
 
 
 def new_course(name: str, files: dict[str, Path | str]) -> Path:

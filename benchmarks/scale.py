@@ -28,7 +28,7 @@ def excerpts(data: Path) -> list[str]:
 
 def report(label: str, *command: object) -> None:
     run = measure(*SITEGEN, *command)
-    print(f"{label}: {run.seconds:.2f} s, {run.megabytes:.0f} MB", flush=True)
+    print(f"{label}: {run.seconds:.2f} s, {run.cpu_seconds:.1f} CPU s, {run.megabytes:.0f} MB", flush=True)
 
 
 def courses(data: Path, sizes: list[int]) -> None:

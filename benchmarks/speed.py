@@ -30,7 +30,7 @@ def build(label: str, course: Path, *options: str) -> tuple[float, dict[str, flo
     )
     stages = json.loads(run.output.splitlines()[-1])
     print(f"{label}: {run.seconds:.1f} s, {duration / run.seconds:.1f}x real time, {run.megabytes:.0f} MB")
-    print(f"  {shares(stages)}", flush=True)
+    print(f"  {run.cpu_seconds / run.seconds:.2f} cores busy; {shares(stages)}", flush=True)
     return run.seconds, stages
 
 
