@@ -17,9 +17,9 @@ _MEGABYTE = 1 << 20
 # Megabytes that all workers share, and that each one adds.
 _MEMORY = {
     "tiny": (250, 120),
-    "base": (300, 150),
-    "small": (500, 300),
-    "medium": (1100, 650),
+    "base": (250, 200),
+    "small": (450, 420),
+    "medium": (1000, 1000),
     "turbo": (1200, 300),
 }
 _MEMORY_OF_OTHERS = (2000, 1000)
