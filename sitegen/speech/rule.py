@@ -1,4 +1,4 @@
-"""The language-model adaptation of Togashi and Nakagawa's lecture browser, for any recogniser.
+"""The language-model adaptation of the classroom lecture browser paper, for any recogniser.
 
 A keyword's probability is multiplied by alpha and the rest are renormalised. Among competing
 hypotheses that is one factor of alpha for each keyword a hypothesis holds.
