@@ -22,9 +22,11 @@ _COMMENT = re.compile(r"NOTE( |$)|(STYLE|REGION)$")
 # Only tags that captions really use: "a < b" and "vector<int>" are what the lecturer said.
 _TAG = re.compile(
     r"<rt>[^<]*(?:</rt>)?|</?(?:[bius]|c|em|strong|ruby|v)(?:\.[^\s<>]*)?>"
-    r"|</?(?:font|lang|span)(?:[. ][^<>]*)?>|<[\d:]+\.\d+>|\{\\[^{}]*\}|\{/?[biu]\}",
+    r"|</?(?:font|lang|span)(?:[. ][^<>]*)?>|<[\d:]+\.\d+>|\{\\[^{}]*\}",
     re.IGNORECASE,
 )
+# SRT's other way to write emphasis. Unpaired, as in "the set {b}", it is text.
+_BRACED_STYLE = re.compile(r"\{([biu])\}([^{]*)\{/\1\}", re.IGNORECASE)
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)? ([^<>]*)>")
 _WORD_TIME = re.compile(r"<((?:\d{1,4}:)?[0-5]\d:[0-5]\d\.\d{3})>")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{1,31});")
@@ -194,7 +196,7 @@ def _unroll(blocks: Sequence[_Block]) -> None:
 
 
 def _plain(markup: str) -> str:
-    text = _TAG.sub("", re.sub(r"<br ?/?>", "\n", markup))
+    text = _TAG.sub("", re.sub(r"<br ?/?>", "\n", _BRACED_STYLE.sub(r"\2", markup)))
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     return "\n".join(line for line in _lines(text) if line)
 

@@ -87,9 +87,9 @@ def test_a_student_plays_jumps_and_searches(built, browser, serve_folder):
     page.get_by_role("link", name=chapter["title"]).first.click()
     page.wait_for_function(playing_near, arg=chapter["start"])
 
-    page.goto(f"{address}search/index.html?q=%22linked+list%22")
+    page.goto(f"{address}search/index.html?q=%22slot+instead%22")
     page.locator("#search-results a").first.click()
-    said = next(sentence for sentence in lecture["sentences"] if "linked list" in sentence["text"])
+    said = next(sentence for sentence in lecture["sentences"] if "slot instead" in sentence["text"])
     page.wait_for_function(playing_near, arg=said["start"])
     page.close()
     assert problems == []

@@ -221,6 +221,10 @@ def test_a_colon_alone_makes_no_speaker():
     assert hall[8:10] == [("", "The rule is: sift."), ("guest", "Why?")]
 
 
+def test_braces_are_markup_only_in_pairs():
+    assert spaced("The set {b} is {i}small{/i}.") == [("", "The set {b} is small.")]
+
+
 LINE = st.lists(st.text("ab1:<>&-{}é木", min_size=1, max_size=6), min_size=1, max_size=4).map(" ".join)
 
 
