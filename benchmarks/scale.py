@@ -53,7 +53,23 @@ def courses(data: Path, sizes: list[int]) -> None:
 def lengths(hours: list[float]) -> None:
     for length in hours:
         video = WORK / f"looped-{length}.mp4"
-        ffmpeg("-stream_loop", -1, "-i", HEAPS, "-t", length * 3600, "-c", "copy", video)
+        # The example's speech over and over, under its slides slowed to one every 80 s.
+        loop = ("-stream_loop", -1, "-i", HEAPS)
+        ffmpeg(
+            "-itsscale",
+            6,
+            *loop,
+            *loop,
+            "-map",
+            "0:v",
+            "-map",
+            "1:a",
+            "-t",
+            length * 3600,
+            "-c",
+            "copy",
+            video,
+        )
         settings = 'language = "en"\n[speech]\nmodel = "tiny.en"'
         report(f"{length:g} hours", "build", new_course("long", {"a.mp4": video, "sitegen.toml": settings}))
 

@@ -1,5 +1,6 @@
 """The commands and their options. Each imports its work late, so that `--help` is instant."""
 
+import gc
 import io
 import os
 import signal
@@ -182,6 +183,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A log's encoding may lack a name's letters.
     os.environ.update(ONE_THREAD)
+    gc.set_threshold(50_000)  # Imports and transcripts make many small objects, and few cycles.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     sys.exit(run(sys.argv[1:]))
