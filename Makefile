@@ -25,9 +25,11 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet uv
 
 .venv/installed: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python --editable .
+	$(BIN)/uv pip install --quiet --system-certs --compile-bytecode --python $(BIN)/python --editable .
+	$(BIN)/python -m compileall -q sitegen
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python --editable '.[dev,cluster]'
+	$(BIN)/uv pip install --quiet --system-certs --compile-bytecode --python $(BIN)/python --editable '.[dev,cluster]'
+	$(BIN)/python -m compileall -q sitegen
 	@touch $@

@@ -16,6 +16,7 @@ from typing import Any, Generic, cast, get_type_hints
 import msgspec
 
 from sitegen.build.cache import Cache, Stamp, digest, digest_bytes, encode, stamp
+from sitegen.build.memory import release_memory
 from sitegen.errors import CancelledError, LectureError
 from sitegen.media.ffmpeg import stopping
 from sitegen.model import Files, Result, Task
@@ -71,11 +72,17 @@ def _check_unchanged(watched: Watched) -> None:
             raise LectureError(f"{path}: it changed during the build. Build again when it is complete.")
 
 
+def _run(function: Callable[[Task], Result], task: Task) -> Result:
+    result = function(task)
+    release_memory()
+    return result
+
+
 def _run_and_save(
     function: Callable[[Task], Result], task: Task, folder: Path, key: str, watched: Watched
 ) -> Result:
     # Saved by the worker, so that it survives even if the build dies before collecting it.
-    result = function(task)
+    result = _run(function, task)
     _check_unchanged(watched)
     Cache(folder).save(key, result)
     return result
@@ -138,7 +145,7 @@ class StageRunner:
             if stopping.is_set():
                 raise CancelledError
             if key is None:
-                return self.executor.submit(function, task)
+                return self.executor.submit(_run, function, task)
             name = digest(function.__module__, function.__qualname__, key(task))
             self.trace.keys.add(name)
             with suppress(KeyError):

@@ -65,6 +65,7 @@ class Whisper:
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = 1
             options.enable_mem_pattern = False  # It would keep a plan's memory for each length of audio.
+            options.enable_cpu_mem_arena = False  # It would keep every worker's peak for good.
             options.log_severity_level = 4
             self._encoder = onnxruntime.InferenceSession(folder / ENCODER, options, ["CPUExecutionProvider"])
 
