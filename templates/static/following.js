@@ -17,6 +17,10 @@
       this.scroller = scroller;
       this.onChange = onChange;
       scroller.addEventListener("scroll", () => this.scrolled());
+      // Scrolling just after a resize is put down to the resize, unless a hand is seen at work.
+      for (const gesture of ["wheel", "touchmove", "keydown"]) {
+        scroller.addEventListener(gesture, () => (this.resizedAt = -Infinity), { passive: true });
+      }
       new ResizeObserver(() => {
         this.resizedAt = performance.now();
         if (this.following) this.reveal(this.current, { smooth: false });
