@@ -252,9 +252,6 @@ class Timeline:
     def duration(self) -> float:
         return sum(end - start for start, end in self.kept)
 
-    def keeps(self, time: float) -> bool:
-        return any(start <= time <= end for start, end in self.kept)
-
     def published(self, time: float) -> float:
         """Where an original time falls; one inside a cut falls on the join."""
         return sum(min(max(time - start, 0.0), end - start) for start, end in self.kept)

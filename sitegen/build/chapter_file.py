@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from sitegen.build.times import CLOCK, parse_time
 from sitegen.errors import LectureError
+from sitegen.export.formats import clock
 from sitegen.model import Chapter
 
 _DASHES = r"[-–—:|•·*>\s]"
@@ -77,8 +78,6 @@ def _typed_marks(text: str, name: str) -> list[tuple[float, str, str, str]]:
 def format_chapters(chapters: Sequence[Chapter]) -> str:
     lines = []
     for chapter in chapters:
-        minutes, seconds = divmod(int(chapter.start), 60)
-        clock = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else str(minutes)
         lines += [f"\n{_PART}{chapter.part}"] if chapter.part else []
-        lines.append(f"{clock}:{seconds:02} {chapter.title}")
+        lines.append(f"{clock(chapter.start)} {chapter.title}")
     return "\n".join(lines) + "\n"

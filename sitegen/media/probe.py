@@ -9,8 +9,6 @@ from sitegen.media import damage
 from sitegen.media.ffmpeg import ffprobe
 from sitegen.model import AudioStream, Chapter, Probe, SubtitleStream, VideoStream
 
-REVISION = 1
-
 MAX_HOURS = 24
 MAX_SIDE = 8192
 
