@@ -15,5 +15,9 @@ class LectureError(SitegenError):
     """One lecture cannot be built; the others can."""
 
 
+class ProgramError(LectureError):
+    """FFmpeg or Tesseract failed, not the file, so no lesser result may be saved in its place."""
+
+
 class CancelledError(SitegenError):
     """The build is stopping, so work in progress is abandoned."""

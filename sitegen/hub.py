@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from sitegen.errors import UsageError
+from sitegen.errors import CancelledError, UsageError
+from sitegen.watchdog import carry_on
 
 
 def models_folder() -> Path:
@@ -24,6 +25,7 @@ def fetch(repository: str, filename: str, progress: Callable[[float], None] = la
 
     class Reporter(tqdm):  # type: ignore[type-arg]
         def display(self, *_: Any, **__: Any) -> None:
+            carry_on()
             progress(self.n / self.total if self.total else 0.0)
 
         @staticmethod
@@ -32,6 +34,8 @@ def fetch(repository: str, filename: str, progress: Callable[[float], None] = la
 
     try:
         return Path(huggingface_hub.hf_hub_download(repository, filename, tqdm_class=Reporter))
+    except CancelledError:
+        raise
     except Exception as error:  # The client's errors come from its HTTP library, the hub and the disk.
         raise UsageError(
             f"cannot download {filename} of the model {repository} ({type(error).__name__}). "

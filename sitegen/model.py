@@ -89,6 +89,7 @@ class Probe:
     audio: tuple[AudioStream, ...]
     subtitles: tuple[SubtitleStream, ...] = ()  # Text tracks only.
     chapters: tuple[Chapter, ...] = ()
+    ends_abruptly: bool = False  # As a cut-off MP3 does, and a whole one from some recorders.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """One lecture's stages, wired together. Each runs only if the cache lacks its result."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,8 +13,9 @@ from sitegen.build.authored import author_chapters, author_tracks
 from sitegen.build.inputs import Inputs
 from sitegen.build.results import Draft, Survey
 from sitegen.build.runner import StageRunner
+from sitegen.build.workers import WorkerError
 from sitegen.chapters.find import add_keyphrases, find_chapters
-from sitegen.errors import LectureError
+from sitegen.errors import LectureError, ProgramError
 from sitegen.export.webvtt import captions_vtt
 from sitegen.keywords.extract import find_keywords
 from sitegen.model import (
@@ -122,14 +124,17 @@ class Analysis:
 
     @cached_property
     def deck(self) -> Deck | None:
-        try:
-            path = self.source.deck
-            return (
-                self._stage("reading the deck", read_deck, path, self.language, self.runner) if path else None
-            )
-        except LectureError as error:
-            self.runner.warn(str(error).removeprefix(f"{self.source.main.parent}/"))
+        if not (path := self.source.deck):
             return None
+        try:
+            return self._stage("reading the deck", read_deck, path, self.language, self.runner)
+        except ProgramError:
+            raise
+        except LectureError as error:
+            self.runner.warn(str(error).removeprefix(f"{self.source.main.parent}{os.sep}"))
+        except WorkerError as error:
+            self.runner.warn(f"{path.name}: reading the deck failed twice ({error}). Export it again.")
+        return None
 
     @cached_property
     def slides_seen(self) -> tuple[Slide, ...]:
@@ -247,7 +252,7 @@ class Analysis:
 
     def lecture(self, authored: tuple[Chapter, ...]) -> Lecture:
         """`authored` are the author's chapters, trimmed; with none, chapters are found."""
-        source, sentences, slides, language = self.source, self.sentences, self.slides, self.language
+        sentences, slides, language = self.sentences, self.slides, self.language
         picture, voice = self.inputs.picture, self.inputs.voice
         if not sentences:
             self.runner.warn(
@@ -272,9 +277,9 @@ class Analysis:
         starts = [chapter.start for chapter in chapters]
         index = self.settings.index
         return Lecture(
-            slug=source.slug,
-            title=source.title,
-            source=source.name,
+            slug="",  # Names are filled in when it is published, so that a rename analyses nothing again.
+            title="",
+            source="",
             language=language,
             duration=self.timeline.duration,
             sentences=sentences,

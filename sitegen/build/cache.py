@@ -2,9 +2,10 @@
 
 import hashlib
 import os
+import shutil
 import threading
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -56,6 +57,14 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_whole(path: Path, data: bytes) -> None:
     with replacing(path) as temporary:
         temporary.write_bytes(data)
+
+
+def link_or_copy(source: Path, target: Path) -> None:
+    # A link costs no disk space, which counts with hours of video; not every disk has them.
+    try:
+        target.hardlink_to(source)
+    except OSError:
+        shutil.copyfile(source, target)
 
 
 class Cache:
@@ -115,6 +124,14 @@ class Cache:
         path.replace(target)
         self._digests_used[ascii(str(target))] = (seen, content)
         return target.name
+
+    def restore_file(self, name: str, places: Iterable[Path]) -> None:
+        """Take a lost file back from a copy; raises KeyError if no place holds one."""
+        if not self.has_file(name):
+            if not (copy := next((place for place in places if self.holds(place, name)), None)):
+                raise KeyError(name)
+            with replacing(self.file(name)) as temporary:
+                link_or_copy(copy, temporary)
 
     def digest_file(self, path: Path) -> str:
         return self._digest(path, stamp(path))

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from sitegen.build.assembly import Assembly, Finished, Stored
 from sitegen.build.discover import Contents, discover
-from sitegen.build.finishing import finish, hosted_elsewhere, last_good
+from sitegen.build.finishing import finish, hosted_elsewhere
+from sitegen.build.last_good import last_good, record
 from sitegen.build.lectures import Lectures, Work
 from sitegen.build.media import MediaStore
 from sitegen.build.names import title_from
-from sitegen.build.output import check_output, commit, is_output
+from sitegen.build.output import check_output, commit, is_output, uploads_folder
 from sitegen.build.reporting import Observer, Report
 from sitegen.build.settings import load_settings
 from sitegen.build.workspace import Workspace, locked, open_workspace
@@ -35,10 +36,6 @@ class Options:
 
     def output_of(self, course: Path) -> Path:
         return (self.output or course / "site").resolve()
-
-
-def uploads_folder(output: Path) -> Path:
-    return output.with_name(f"{output.name}-media")
 
 
 def build(course: Path, options: Options, observer: Observer) -> Report:
@@ -82,9 +79,7 @@ class _Build:
             lectures.each(partial(self._survey, due=due))
             if self.options.github_pages and not self.settings.publish.media_url:
                 self.store.fit_github_pages(lectures.sound, self.settings)
-            analyse = partial(lectures.analyse, course_terms=lectures.course_terms())
-            steps = [(step, work) for work in lectures.sound for step in (self.store.encoded, analyse)]
-            self.workspace.each(lambda pair: lectures.attempt(*pair), steps, at_once=self.workspace.jobs)
+            lectures.analyse_all(beside=self.store.encoded)
             lectures.each(self._finish)
             self._publish()
             self._tidy_cache()
@@ -99,7 +94,8 @@ class _Build:
         due.discard(work.source.name)
         if self.options.preview and was_due and due:
             # Without the terms of lectures still to come; the final pass adds them.
-            self.lectures.analyse(work, {})
+            self.lectures.read_chapters(work)
+            self.lectures.analyse(work)
             self._finish(work)
             self._publish()
             self.workspace.observer.note(f"Ready to view: {work.source.title}")
@@ -110,9 +106,12 @@ class _Build:
     def _publish(self) -> None:
         settings, report, cache = self.settings, self.report, self.workspace.cache
         with self.publishing, locked(report.output, self.workspace.observer):
-            shown, uploads = [], Stored()
+            shown, uploads, records = [], Stored(), Stored()
             for work in self.lectures.all:
-                if finished := self.finished.get(work.source.name) or last_good(work, settings):
+                if finished := self.finished.get(work.source.name) or last_good(
+                    work, settings, report.output, self.runner
+                ):
+                    records |= record(work, finished, settings, self.runner)
                     finished, files = hosted_elsewhere(finished, settings.publish.media_url)
                     shown.append(finished)
                     uploads |= files
@@ -128,7 +127,7 @@ class _Build:
             files, cards = Assembly(self.design, course, self.contents.attachments, self.runner).files(shown)
             if uploads or is_output(uploads_folder(report.output)):
                 commit(uploads_folder(report.output), uploads, cache)
-            commit(report.output, files, cache)
+            commit(report.output, files | records, cache)
             self.workspace.observer.idle(_SITE)
             report.uploads = uploads_folder(report.output) if uploads else None
             report.duration = sum(card.duration for card in cards)

@@ -42,7 +42,7 @@ def write_drafts(course: Path, observer: Observer, quality: Quality | None, jobs
 
     def write(work: Work) -> None:
         source = work.source
-        draft = lectures.analysis(work, work.runner, terms.get(work.survey.language, ())).draft()
+        draft = work.brief.analysis(work.runner).draft()
         if source.chapters:
             drafts.kept.append(source.chapters)
         elif draft.chapters:
@@ -57,7 +57,7 @@ def write_drafts(course: Path, observer: Observer, quality: Quality | None, jobs
         lectures = Lectures(contents, settings, workspace)
         lectures.plan()
         lectures.each(lectures.survey)
-        terms = lectures.course_terms()
+        lectures.share_terms()
         for work in lectures.sound:
             lectures.attempt(write, work)
     return replace(drafts, warnings=lectures.warnings, failures=lectures.failures)
@@ -85,7 +85,7 @@ def lecture_chapters(
     with open_workspace(course, settings.speech, observer, jobs) as workspace:
         lectures = Lectures(contents, settings, workspace)
         lectures.plan()
-        lectures.each(lambda work: found.extend(lectures.analysis(work, work.runner).original_chapters))
+        lectures.each(lambda work: found.extend(work.brief.analysis(work.runner).original_chapters))
     if lectures.failures:
         raise LectureError(lectures.failures[0])
     return tuple(found), lectures.warnings

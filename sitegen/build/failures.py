@@ -3,6 +3,7 @@
 import errno
 import os
 
+from sitegen.build.workers import WorkerError
 from sitegen.errors import LectureError, SitegenError
 
 
@@ -10,6 +11,11 @@ def explain(error: Exception, subject: object) -> SitegenError:
     """A LectureError when other lectures can still be built. `subject` is named if no file is."""
     if isinstance(error, SitegenError):
         return error
+    if isinstance(error, WorkerError):
+        return LectureError(
+            f"{subject}: a worker failed twice on it ({error}). If memory is short, close other programs "
+            "or pass --jobs 1; otherwise export the file again."
+        )
     if os.environ.get("SITEGEN_DEBUG"):
         raise error
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):

@@ -1,42 +1,13 @@
-"""Joining a lecture's analysis to its media, and remembering the result in case a later build fails."""
+"""Joining a lecture's analysis to its media."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from urllib.parse import quote
 
-import msgspec
-
 from sitegen.build.assembly import Finished, Stored
-from sitegen.build.cache import digest
 from sitegen.build.lectures import Work
 from sitegen.build.media import MediaStore
 from sitegen.config import Settings
-from sitegen.model import Chapter, Lecture, Media
-
-
-@dataclass(frozen=True)
-class _LastGood:
-    lecture: str
-    chapters: tuple[Chapter, ...]
-    media: Media | None
-    deck: str
-    files: Stored
-
-
-def _last_good_key(work: Work, settings: Settings) -> str:
-    """Changes with everything that hides something, so that a kept page never shows what is now hidden."""
-    source, notes = work.source, work.source.notes
-    hidden = (notes.start, notes.end, notes.cut, notes.url, notes.speaker, source.deck is None)
-    shown = (
-        settings.download_deck,
-        settings.speakers,
-        settings.replace,
-        settings.index,
-        settings.publish.media_url,
-    )
-    key = digest("last good", source.name, hidden, shown)
-    work.runner.trace.keys.add(key)
-    return key
+from sitegen.model import Chapter, Media
 
 
 def _titled_chapters(work: Work) -> tuple[Chapter, ...]:
@@ -63,29 +34,12 @@ def finish(work: Work, settings: Settings, store: MediaStore) -> Finished:
         deck = f"slides{path.suffix.lower()}"
         key = (deck, work.inputs.digests[path])
         files |= runner.stage("copying the deck", key, Stored, lambda r: r.save_files({deck: path})).load()
-    runner.cache.save(
-        _last_good_key(work, settings), _LastGood(work.lecture.key, chapters, media, deck, files)
-    )
     return Finished(source, work.lecture, chapters, media, deck, files)
 
 
-def last_good(work: Work, settings: Settings) -> Finished | None:
-    runner = work.runner
-    with suppress(KeyError, msgspec.DecodeError):
-        kept: _LastGood = runner.cache.load(_last_good_key(work, settings), _LastGood)
-        if all(map(runner.cache.has_file, kept.files.values())):
-            lecture = runner.recall(kept.lecture, Lecture)
-            lecture.load()  # An earlier version may have saved it in another shape.
-            runner.trace.files.update(kept.files.values())
-            return Finished(
-                work.source,
-                lecture,
-                kept.chapters,
-                kept.media,
-                kept.deck,
-                kept.files,
-            )
-    return None
+def upload_name(slug: str, name: str) -> str:
+    # One flat folder, because some hosts (GitHub's releases among them) have no others.
+    return f"{slug}-{name}"
 
 
 def hosted_elsewhere(finished: Finished, base: str) -> tuple[Finished, Stored]:
@@ -93,8 +47,7 @@ def hosted_elsewhere(finished: Finished, base: str) -> tuple[Finished, Stored]:
     media = finished.media
     if not (base and media and media.url in finished.files):
         return finished, {}
-    # One flat folder, because some hosts (GitHub's releases among them) have no others.
-    name = f"{finished.source.slug}-{media.url}"
+    name = upload_name(finished.source.slug, media.url)
     files = dict(finished.files)
     uploads = {name: files.pop(media.url)}
     return replace(

@@ -9,6 +9,7 @@ from sitegen.build.discover import Source
 from sitegen.build.runner import StageRunner
 from sitegen.config import Settings
 from sitegen.errors import LectureError
+from sitegen.export.formats import clock
 from sitegen.model import Probe, Recording, Timeline
 from sitegen.speech.models import identity, model_name
 
@@ -61,10 +62,11 @@ def read_inputs(source: Source, settings: Settings, runner: StageRunner) -> Inpu
     digests = {path: runner.cache.digest_file(path) for path, _ in runner.watched}
 
     def recording(path: Path) -> Recording:
-        def examine(_: StageRunner) -> Probe:
+        def examine(inner: StageRunner) -> Probe:
             from sitegen.media.probe import probe
 
-            return probe(path)
+            [found] = inner.map(probe, [path])
+            return found
 
         return Recording(path, digests[path], runner.stage("probing", digests[path], Probe, examine).load())
 
@@ -78,6 +80,11 @@ def read_inputs(source: Source, settings: Settings, runner: StageRunner) -> Inpu
                         f"{path.name} is taken for the same lecture but differs in length. "
                         "If it is another lecture, rename it."
                     )
+    if voice and voice.probe.ends_abruptly:
+        runner.warn(
+            f"it ends abruptly at {clock(voice.probe.duration)}, so it may be cut off. "
+            "If the lecture was longer, copy the file again."
+        )
     speech = settings.speech
     model = digest(speech.model_copy(update={"model": identity(model_name(speech, ""))}))
     return Inputs(source, settings, picture, voice, digests, model)

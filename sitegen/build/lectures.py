@@ -1,15 +1,14 @@
 """Taking a course's lectures through their analysis, so that one's failure does not stop the others."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sitegen.build.authored import author_chapters
-from sitegen.build.cache import digest
 from sitegen.build.discover import Contents, Source
 from sitegen.build.failures import explain
 from sitegen.build.inputs import Inputs, read_inputs
-from sitegen.build.programs import FFMPEG, FFPROBE, TESSERACT
 from sitegen.build.reporting import Planned
 from sitegen.build.results import Survey
 from sitegen.build.runner import Saved, StageRunner
@@ -18,6 +17,7 @@ from sitegen.build.workspace import Workspace
 from sitegen.config import Settings
 from sitegen.errors import LectureError
 from sitegen.model import Chapter, Lecture
+from sitegen.programs import FFMPEG, FFPROBE, TESSERACT
 
 if TYPE_CHECKING:
     from sitegen.build.analysis import Analysis
@@ -25,7 +25,38 @@ if TYPE_CHECKING:
 # Roughly how many seconds of recording one core gets through in a second.
 _RECOGNITION_SPEED = {"fast": 12.0, "balanced": 4.5, "best": 1.0}
 _CAPTIONED_SPEED = 40.0
-_SURVEY = "preparing"
+_SURVEY, _ANALYSIS = "preparing", "analysing"
+# With less text than this to analyse, starting a process for each worker costs more than it saves.
+_SEPARATE_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Brief:
+    """All that a lecture's analysis needs, wherever it runs."""
+
+    inputs: Inputs
+    glossary: tuple[str, ...]
+    course_terms: tuple[str, ...] = ()
+    spans: tuple[Chapter, ...] = ()  # The author's chapters. Titles are put back afterwards.
+
+    @property
+    def key(self) -> object:
+        notes, settings = self.inputs.source.notes, self.inputs.settings
+        return (
+            self.inputs.survey_key,
+            (self.spans, notes.speaker, notes.body),
+            (settings.chapters, settings.index, settings.replace, settings.speakers),
+            (self.glossary, self.course_terms),
+        )
+
+    def analysis(self, runner: StageRunner) -> "Analysis":
+        # Imported late: it loads the heavy libraries, which an unchanged course does not need.
+        from sitegen.build.analysis import Analysis
+
+        return Analysis(self.inputs, runner, self.glossary, self.course_terms)
+
+    def lecture(self, runner: StageRunner) -> Lecture:
+        return self.analysis(runner).lecture(self.spans)
 
 
 @dataclass
@@ -38,17 +69,14 @@ class Work:
 
     def __post_init__(self) -> None:
         self.inputs: Inputs
+        self.brief: Brief
         self.survey: Survey
         self.authored: tuple[Chapter, ...]  # The author's chapters, trimmed.
         self.lecture: Saved[Lecture]
 
     @property
     def is_surveyed(self) -> bool:
-        try:
-            self.runner.recall(self.runner.key(_SURVEY, self.inputs.survey_key), Survey)
-        except KeyError:
-            return False
-        return True
+        return self.runner.has(_SURVEY, self.inputs.survey_key)
 
 
 class Lectures:
@@ -72,7 +100,7 @@ class Lectures:
         finally:
             self.workspace.observer.idle(work.source.name)
 
-    def each(self, step: Callable[[Work], None], works: Iterable[Work] | None = None) -> None:
+    def each(self, step: Callable[[Work], object], works: Iterable[Work] | None = None) -> None:
         self.workspace.each(lambda work: self.attempt(step, work), self.sound if works is None else works)
 
     def plan(self) -> list[Planned]:
@@ -83,6 +111,7 @@ class Lectures:
 
         def read(work: Work) -> None:
             work.inputs = read_inputs(work.source, self.settings, work.runner)
+            work.brief = Brief(work.inputs, self.contents.glossary)
 
         self.each(read)
         planned = [self._planned(work) for work in self.all]
@@ -108,42 +137,48 @@ class Lectures:
         speed = _RECOGNITION_SPEED[self.settings.speech.quality] if recognised else _CAPTIONED_SPEED
         return Planned(work.source, duration, 2 + duration / speed / self.workspace.jobs)
 
-    def analysis(self, work: Work, runner: StageRunner, course_terms: Sequence[str] = ()) -> "Analysis":
-        # Imported late: it loads the heavy libraries, which an unchanged course does not need.
-        from sitegen.build.analysis import Analysis
-
-        return Analysis(work.inputs, runner, self.contents.glossary, course_terms)
-
     def survey(self, work: Work) -> None:
         """The slow stages, which depend on no other lecture."""
         key = work.inputs.survey_key
         work.survey = work.runner.stage(
-            _SURVEY, key, Survey, lambda r: self.analysis(work, r).survey()
+            _SURVEY, key, Survey, lambda r: work.brief.analysis(r).survey()
         ).load()
 
-    def course_terms(self) -> dict[str, tuple[str, ...]]:
-        """The terms on all the lectures' slides, by language."""
-        terms: dict[str, set[str]] = {}
+    def share_terms(self) -> None:
+        """Give each recognised lecture the terms on the slides of all those in its language."""
+        found: dict[str, set[str]] = {}
         for work in self.sound:
-            terms.setdefault(work.survey.language, set()).update(work.survey.terms)
-        return {language: tuple(sorted(found)) for language, found in terms.items()}
+            found.setdefault(work.survey.language, set()).update(work.survey.terms)
+        terms = {language: tuple(sorted(each)) for language, each in found.items()}
+        for work in self.sound:
+            if work.survey.recognised:
+                work.brief = replace(work.brief, course_terms=terms[work.survey.language])
 
-    def analyse(self, work: Work, course_terms: dict[str, tuple[str, ...]]) -> None:
-        source, settings = work.source, self.settings
-        terms = course_terms.get(work.survey.language, ()) if work.survey.recognised else ()
+    def read_chapters(self, work: Work) -> None:
         authored = author_chapters(work.inputs, work.survey.original_duration, work.runner)
         work.authored = trim_chapters(authored, work.survey.timeline)
-        # Titles are put back afterwards, so that editing one analyses nothing again.
-        spans = tuple(Chapter(chapter.start, chapter.end, "") for chapter in work.authored)
-        key = (
-            work.inputs.survey_key,
-            (spans, source.notes.speaker, source.notes.body),
-            (settings.chapters, settings.index, settings.replace, settings.speakers),
-            digest(self.contents.glossary, terms),
-        )
-        work.lecture = work.runner.stage(
-            "analysing", key, Lecture, lambda r: self.analysis(work, r, terms).lecture(spans)
-        )
+        # Without their titles, so that editing one analyses nothing again.
+        work.brief = replace(work.brief, spans=tuple(Chapter(c.start, c.end, "") for c in work.authored))
+
+    def analyse(self, work: Work, delegated: Container[str] = ()) -> None:
+        run = work.runner.delegate if work.source.name in delegated else work.runner.stage
+        work.lecture = run(_ANALYSIS, work.brief.key, Lecture, work.brief.lecture)
+
+    def analyse_all(self, beside: Callable[[Work], object]) -> None:
+        """`beside` is another step for each lecture, to share the workers with."""
+        self.share_terms()
+        self.each(self.read_chapters)
+        due = [work for work in self.sound if not work.runner.has(_ANALYSIS, work.brief.key)]
+        delegated = set()
+        if len(due) > 1 and sum(work.survey.timeline.duration for work in due) > _SEPARATE_SECONDS:
+            # The last use of the speech model, which the workers then need not each load.
+            recognised = [work for work in due if work.survey.recognised]
+            self.each(lambda work: work.brief.analysis(work.runner).words, recognised)
+            self.workspace.separate_workers()
+            delegated = {work.source.name for work in due}
+        analyse = partial(self.analyse, delegated=delegated)
+        steps = [(step, work) for work in self.sound for step in (beside, analyse)]
+        self.workspace.each(lambda pair: self.attempt(*pair), steps, at_once=self.workspace.jobs)
 
     @property
     def warnings(self) -> list[str]:

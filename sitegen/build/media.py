@@ -35,10 +35,6 @@ def _encode(task: tuple[Job, Path]) -> Media:
     return publish_media(*task)
 
 
-def _embed(task: tuple[Path, Sequence[Chapter], Path]) -> None:
-    embed_chapters(*task)
-
-
 class MediaStore:
     """Keeps one copy of each lecture's media: new chapters go into the last copy, which is then dropped."""
 
@@ -91,7 +87,7 @@ class MediaStore:
             earlier = self.encoded(work)
             assert earlier
             target = inner.scratch / media_name(job)
-            (_,) = inner.map(_embed, [(inner.cache.file(earlier.name), chapters, target)])
+            embed_chapters(inner.cache.file(earlier.name), chapters, target)
             self._superseded.add(earlier.name)
             return _keep(earlier.media, target, inner)
 

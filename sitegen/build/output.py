@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from sitegen.build.cache import Cache
+from sitegen.build.cache import Cache, link_or_copy
 from sitegen.errors import UsageError
 
 MANIFEST = ".sitegen-files.json"
@@ -17,6 +17,10 @@ _HARMLESS = {".git", ".gitignore", ".gitkeep", ".DS_Store", "Thumbs.db", "deskto
 
 def is_output(folder: Path) -> bool:
     return (folder / MANIFEST).exists()
+
+
+def uploads_folder(output: Path) -> Path:
+    return output.with_name(f"{output.name}-media")
 
 
 def _recorded(folder: Path) -> set[str]:
@@ -80,7 +84,7 @@ def commit(folder: Path, files: Mapping[str, str], cache: Cache) -> None:
     staging.mkdir(parents=True)
     try:
         for number, name in enumerate(changed):
-            _link_or_copy(cache.file(files[name]), staging / str(number))
+            link_or_copy(cache.file(files[name]), staging / str(number))
         _record(folder, recorded | files.keys())
         for number, name in enumerate(changed):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -97,11 +101,3 @@ def commit(folder: Path, files: Mapping[str, str], cache: Cache) -> None:
 
 def _is_current(path: Path, saved: str, cache: Cache) -> bool:
     return path.is_file() and (path.samefile(cache.file(saved)) or cache.holds(path, saved))
-
-
-def _link_or_copy(source: Path, target: Path) -> None:
-    # A link costs no disk space, which counts with hours of video; not every disk has them.
-    try:
-        target.hardlink_to(source)
-    except OSError:
-        shutil.copyfile(source, target)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Generic, cast, get_type_hints
 
@@ -17,9 +17,9 @@ import msgspec
 
 from sitegen.build.cache import Cache, Stamp, digest, digest_bytes, encode, stamp
 from sitegen.build.memory import release_memory
-from sitegen.errors import CancelledError, LectureError
-from sitegen.media.ffmpeg import stopping
+from sitegen.errors import LectureError
 from sitegen.model import Files, Result, Task
+from sitegen.watchdog import carry_on
 
 Watched = tuple[tuple[Path, Stamp], ...]
 
@@ -88,13 +88,32 @@ def _run_and_save(
     return result
 
 
+def _key_of(stage: Callable[[], Saved[Any]]) -> str:
+    return stage().key
+
+
+def _unheard(doing: str, fraction: float) -> None:
+    pass
+
+
+class _Inline(Executor):
+    def submit(self, function: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+        return _done(function(*args, **kwargs))
+
+
+def _done(result: Result) -> Future[Result]:
+    future: Future[Result] = Future()
+    future.set_result(result)
+    return future
+
+
 @dataclass
 class StageRunner:
     cache: Cache
     executor: Executor
     jobs: int
     temporary: Path
-    on_progress: Callable[[str, float], None] = lambda doing, fraction: None
+    on_progress: Callable[[str, float], None] = _unheard
     doing: str = ""
     watched: Watched = ()  # Nothing is saved once one of these files has changed.
     trace: Trace = field(default_factory=Trace)
@@ -111,8 +130,6 @@ class StageRunner:
         key = self.key(name, inputs, revision)
         with suppress(KeyError):
             return self.recall(key, kind)
-        if stopping.is_set():
-            raise CancelledError
         inner = replace(self, temporary=self.temporary.with_name(uuid.uuid4().hex), doing=name, trace=Trace())
         inner.progress(0.0)
         try:
@@ -123,8 +140,22 @@ class StageRunner:
         self.cache.save(key, _Entry(digest_bytes(data), inner.trace, zlib.compress(data, 1)))
         return self.recall(key, kind)
 
+    def delegate(
+        self, name: str, inputs: object, kind: type[Result], compute: Callable[["StageRunner"], Result]
+    ) -> Saved[Result]:
+        """Like `stage`, but one worker does all of it. `compute` is sent there, so it cannot be a closure."""
+        self.on_progress(name, 0.0)
+        alone = StageRunner(Cache(self.cache.folder), _Inline(), 1, self.temporary, watched=self.watched)
+        key = self.executor.submit(_run, _key_of, partial(alone.stage, name, inputs, kind, compute)).result()
+        return self.recall(key, kind)
+
     def key(self, name: str, inputs: object, revision: int | None = None) -> str:
         return digest(name, code_revision() if revision is None else revision, inputs)
+
+    def has(self, name: str, inputs: object) -> bool:
+        with suppress(KeyError):
+            return bool(self.recall(self.key(name, inputs), object))
+        return False
 
     def recall(self, key: str, kind: type[Result]) -> Saved[Result]:
         """An earlier result; raises KeyError unless it and its files are whole."""
@@ -142,16 +173,13 @@ class StageRunner:
         key: Callable[[Task], object] | None = None,
     ) -> Iterator[Result]:
         def start(task: Task) -> Future[Result]:
-            if stopping.is_set():
-                raise CancelledError
+            carry_on()
             if key is None:
                 return self.executor.submit(_run, function, task)
             name = digest(function.__module__, function.__qualname__, key(task))
             self.trace.keys.add(name)
             with suppress(KeyError):
-                saved: Future[Result] = Future()
-                saved.set_result(self.cache.load(name, get_type_hints(function)["return"]))
-                return saved
+                return _done(self.cache.load(name, get_type_hints(function)["return"]))
             return self.executor.submit(_run_and_save, function, task, self.cache.folder, name, self.watched)
 
         pending: deque[Future[Result]] = deque()
@@ -191,6 +219,7 @@ class StageRunner:
         return self.cache.file(name)
 
     def progress(self, fraction: float) -> None:
+        carry_on()
         self.on_progress(self.doing, fraction)
 
     def warn(self, message: str) -> None:

@@ -15,11 +15,12 @@ from platformdirs import user_cache_path
 from sitegen.build.cache import Cache, digest
 from sitegen.build.reporting import Observer
 from sitegen.build.runner import StageRunner
+from sitegen.build.workers import Workers
 from sitegen.config import SpeechSettings
 from sitegen.errors import UsageError
-from sitegen.media.ffmpeg import stopping
 from sitegen.model import Task
 from sitegen.speech.models import most_workers
+from sitegen.watchdog import stopping
 
 CACHE = ".sitegen"
 # More lectures than this at once would only add memory: their tasks already fill the workers.
@@ -71,6 +72,11 @@ class Workspace:
             self.cache, self.executor, self.jobs, self.cache.folder / "scratch" / "top", report
         )
 
+    def separate_workers(self) -> None:
+        """From here on, tasks are mostly Python and need no speech model."""
+        if isinstance(self.executor, Workers):
+            self.executor.separate()
+
     def each(self, action: Callable[[Task], None], items: Iterable[Task], at_once: int = 0) -> None:
         """Lead a few lectures through their stages at once. The heavy work is done by the executor."""
         with ThreadPoolExecutor(at_once or self.lectures_at_once) as leaders:
@@ -121,7 +127,7 @@ def open_workspace(
             jobs = jobs or threads
         else:
             jobs = jobs or default_jobs(speech)
-            executor = ThreadPoolExecutor(jobs)
+            executor = Workers(jobs)
             stack.callback(executor.shutdown, cancel_futures=True)
         try:
             yield Workspace(cache, executor, jobs, jobs if cluster else min(jobs, _LOCAL_LECTURES), observer)

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from watchfiles import Change, watch
 
-from sitegen.build.course import Options, uploads_folder
+from sitegen.build.course import Options
 from sitegen.build.failures import explain
-from sitegen.build.output import check_output
+from sitegen.build.output import check_output, uploads_folder
 from sitegen.cli.building import build_and_report
 from sitegen.cli.console import complain, say
 from sitegen.cli.server import LOOPBACK, serving

@@ -6,7 +6,6 @@ from pathlib import Path
 from shutil import which
 
 from sitegen.build.cache import Cache
-from sitegen.build.programs import FFMPEG, FFPROBE, TESSERACT
 from sitegen.build.settings import SETTINGS_FILE, load_settings
 from sitegen.build.walk import RECORDINGS
 from sitegen.build.workspace import CACHE, cache_folder, default_jobs, locked
@@ -14,6 +13,7 @@ from sitegen.bundle import BUNDLE
 from sitegen.cli.console import count, observing, say
 from sitegen.errors import UsageError
 from sitegen.hub import models_folder
+from sitegen.programs import FFMPEG, FFPROBE, TESSERACT
 from sitegen.speech.models import model_name
 from sitegen.text.files import read_text
 

@@ -15,6 +15,13 @@ _WEB_PAGE = re.compile(rb"<(!doctype html|html)", re.IGNORECASE)
 
 _MP4_OPENINGS = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
 _MATROSKA, _MATROSKA_SEGMENT = bytes.fromhex("1a45dfa3"), bytes.fromhex("18538067")
+_OGG_PAGE = b"OggS\0"
+_TRANSPORT_PACKETS = ((188, 0), (192, 4))  # In MPEG-TS and AVCHD: a packet's length, and where it has 0x47.
+# An MP3 frame's kbit/s by the code in its header, at sample rates from 32 kHz and below.
+_MP3_RATES = (
+    (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0),
+    (0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0),
+)
 _ASF, _ASF_PROPERTIES = bytes.fromhex("3026b2758e66cf11"), bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 
 
@@ -59,6 +66,12 @@ def states_its_length(path: Path, first_packet: int) -> bool:
         return bool(re.search(rb"\0(Xing|Info)\0\0\0|\0VBRI", file.read(first_packet - start)))
 
 
+def is_partial_mp3_frame(frame: bytes, seconds: float) -> bool:
+    if len(frame) < 4 or frame[0] != 0xFF or frame[1] & 0xE6 != 0xE2:
+        return False
+    return len(frame) < int(_MP3_RATES[not frame[1] & 8][frame[2] >> 4] * 125 * seconds) - 1
+
+
 def _is_short(file: BinaryIO, head: bytes, size: int) -> bool:
     """Whether the container's own structure promises more than the file holds."""
     if head[4:8] in _MP4_OPENINGS:
@@ -66,7 +79,12 @@ def _is_short(file: BinaryIO, head: bytes, size: int) -> bool:
     if head.startswith(b"RIFF"):
         return _riff_is_short(file, size)
     if head.startswith(_MATROSKA) and (segment := head.find(_MATROSKA_SEGMENT)) > 0:
-        return _matroska_end(head, segment + len(_MATROSKA_SEGMENT)) > size
+        return _matroska_is_short(file, segment, size)
+    if head.startswith(_OGG_PAGE):
+        return _ogg_is_short(file, size)
+    for length, sync in _TRANSPORT_PACKETS:
+        if set(head[sync::length][:32]) == {0x47} and size > 4 * length:
+            return size % length > 0
     if head.startswith(_ASF) and (properties := head.find(_ASF_PROPERTIES)) > 0:
         return int.from_bytes(head[properties + 40 : properties + 48], "little") > size
     return False
@@ -105,9 +123,26 @@ def _riff_is_short(file: BinaryIO, size: int) -> bool:
     return False
 
 
-def _matroska_end(head: bytes, position: int) -> int:
-    """Where the segment ends; zero for a live recording, which does not say."""
-    width = 9 - int.from_bytes(head[position : position + 1]).bit_length()
-    unknown = (1 << 7 * width) - 1
-    length = int.from_bytes(head[position : position + width]) & unknown
-    return 0 if length == unknown else position + width + length
+def _matroska_is_short(file: BinaryIO, position: int, size: int) -> bool:
+    # A live recording cannot say how long it or its clusters are, but each block inside them does.
+    while position < size:
+        file.seek(position)
+        header = file.read(12)
+        named = 9 - header[0].bit_length()
+        width = 9 - int.from_bytes(header[named : named + 1]).bit_length()
+        if named > 4 or width > 8:
+            return False
+        unknown = (1 << 7 * width) - 1
+        length = int.from_bytes(header[named : named + width]) & unknown
+        position += named + width + (0 if length == unknown else length)
+        if length != unknown and header.startswith(_MATROSKA_SEGMENT):
+            break
+    return position > size
+
+
+def _ogg_is_short(file: BinaryIO, size: int) -> bool:
+    # Many recorders never mark the last page as such, so only a page that is not whole counts.
+    file.seek(max(0, size - (1 << 16)))
+    _, found, page = file.read().rpartition(_OGG_PAGE)
+    segments = int.from_bytes(page[21:22])
+    return bool(found) and len(page) < 22 + segments + sum(page[22 : 22 + segments])

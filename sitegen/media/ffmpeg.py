@@ -1,30 +1,17 @@
 """The one place that starts FFmpeg and ffprobe."""
 
-import os
-import subprocess
-import sys
-import tempfile
-import threading
-import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from shutil import which
-from typing import IO, Any, cast
+from typing import Any
 
 import ffmpeg
 
-from sitegen.errors import CancelledError, LectureError
+from sitegen.errors import LectureError, ProgramError
+from sitegen.processes import ProcessError, StatusError, output_of
 
 # Formats that hold their own media. Playlists and the like, which name other files, are left out.
 CONTAINERS = "mov,matroska,avi,asf,mpegts,mpeg,flv,mp3,wav,w64,aiff,flac,ogg,aac,caf"
 LOCAL_ONLY = {"protocol_whitelist": "file", "format_whitelist": CONTAINERS}
-STALL_SECONDS = float(os.environ.get("SITEGEN_STALL_SECONDS", "300"))
-
-# Set while a build is being abandoned: running programs are killed and no more start.
-stopping = threading.Event()
-
-# On Linux the kernel then ends the program even if we are killed outright.
-_DIE_WITH_US = ["setpriv", "--pdeathsig", "KILL"] if sys.platform == "linux" and which("setpriv") else []
 
 
 def file_url(path: Path) -> str:
@@ -56,45 +43,11 @@ def ffprobe(path: Path, *options: str) -> bytes:
 
 
 def _output_of(command: Sequence[str], about: Path, size: int) -> Iterator[bytes]:
-    waiting_since: float | None = None
-    stalled = False
-    finished = threading.Event()
-
-    def watch() -> None:
-        nonlocal stalled
-        while not finished.wait(0.1):
-            since = waiting_since
-            stalled = since is not None and time.monotonic() - since > STALL_SECONDS
-            if stalled or stopping.is_set():
-                process.kill()
-                return
-
-    with (
-        tempfile.TemporaryFile() as log,
-        subprocess.Popen(
-            [*_DIE_WITH_US, *command], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log
-        ) as process,
-    ):
-        threading.Thread(target=watch, daemon=True).start()
-        try:
-            while True:
-                waiting_since = time.monotonic()
-                block = cast(IO[bytes], process.stdout).read(size)
-                if not block:
-                    break
-                waiting_since = None
-                yield block
-            status = process.wait()
-        finally:
-            finished.set()
-            process.kill()
-        if stopping.is_set():
-            raise CancelledError
-        if status:
-            log.seek(max(0, log.seek(0, os.SEEK_END) - 2000))
-            lines = log.read().decode(errors="replace").replace(f"{file_url(about)}: ", "").splitlines()
-            cause = "it stopped responding" if stalled else lines[-1] if lines else f"status {status}"
-            raise LectureError(
-                f"{about}: {command[0]} failed ({cause.strip()}). "
-                "Check that the file plays and that the disk has room, then build again."
-            )
+    try:
+        yield from output_of(command, size)
+    except ProcessError as error:
+        cause = str(error).replace(f"{file_url(about)}: ", "")
+        raise (LectureError if isinstance(error, StatusError) else ProgramError)(
+            f"{about}: {command[0]} failed ({cause}). "
+            "Check that the file plays and that the disk has room, then build again."
+        ) from None

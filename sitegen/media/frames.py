@@ -11,9 +11,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.errors import CancelledError, LectureError
-from sitegen.media.ffmpeg import LOCAL_ONLY, file_url, stopping
+from sitegen.errors import LectureError
+from sitegen.media.ffmpeg import LOCAL_ONLY, file_url
 from sitegen.model import Recording
+from sitegen.watchdog import carry_on
 
 Picture = NDArray[Any]  # Rows of 8-bit grey values, or of blue, green and red.
 
@@ -144,8 +145,7 @@ class Video:
 
     def _timed_packets(self) -> Iterator[tuple[float, Any]]:
         for packet in self._container.demux(self._stream):
-            if stopping.is_set():
-                raise CancelledError
+            carry_on()
             if packet.pts is None:
                 packet.pts = packet.dts  # AVI stores decoding times only.
             if packet.size and packet.pts is not None:

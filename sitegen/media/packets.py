@@ -10,8 +10,9 @@ from typing import Any
 import av
 from av.bitstream import BitStreamFilterContext
 
-from sitegen.errors import CancelledError, LectureError
-from sitegen.media.ffmpeg import LOCAL_ONLY, file_url, stopping
+from sitegen.errors import LectureError
+from sitegen.media.ffmpeg import LOCAL_ONLY, file_url
+from sitegen.watchdog import carry_on
 
 _BROWSER_H264 = ("Baseline", "Constrained Baseline", "Main", "High")
 _SEQUENCE_HEADER = re.compile(rb"\x00\x00\x01[\x27\x47\x67](.+?)\x00\x00[\x00\x01]", re.DOTALL)
@@ -24,6 +25,7 @@ _AAC_FRAME_SAMPLES = {"LC": 1024, "HE-AAC": 2048, "HE-AACv2": 2048}
 class Extent:
     duration: float
     first_byte: int
+    last_sound: tuple[bytes, float]  # The last packet of sound, and its seconds.
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +40,13 @@ def check_opens(path: Path) -> None:
 
 
 def extent(path: Path) -> Extent:
-    end, first_byte = 0.0, None
+    end, first_byte, last = 0.0, None, None
     with _opened(path) as container:
         for time, packet in _timed(container, *container.streams.video, *container.streams.audio):
             end = max(end, time + _length(packet))
-            if first_byte is None and packet.stream.type == "audio":
-                first_byte = packet.pos
-    return Extent(end, first_byte or 0)
+            if packet.stream.type == "audio":
+                first_byte, last = packet.pos if first_byte is None else first_byte, packet
+        return Extent(end, first_byte or 0, (bytes(last), _length(last)) if last else (b"", 0.0))
 
 
 def survey_picture(path: Path, index: int, duration: float) -> Survey:
@@ -96,8 +98,7 @@ def _timed(container: Any, *streams: Any) -> Iterator[tuple[float, Any]]:
     zero = (container.start_time or 0) / av.time_base
     ticks = {stream.index: float(stream.time_base) for stream in streams}
     for packet in container.demux(*streams):
-        if stopping.is_set():
-            raise CancelledError
+        carry_on()
         stamp = packet.dts if packet.pts is None else packet.pts
         if stamp is not None:
             yield stamp * ticks[packet.stream_index] - zero, packet

@@ -68,7 +68,7 @@ def _describe(path: Path, report: Report, size: int) -> Probe:
         raise damage.cut_off(path)
     container = report["format"]["format_name"].split(",")[0]
     start = float(report["format"].get("start_time", 0))
-    duration = _duration(path, container, start, float(report["format"].get("duration", 0)))
+    duration, ends_abruptly = _duration(path, container, start, float(report["format"].get("duration", 0)))
     return Probe(
         container=container,
         duration=duration,
@@ -81,6 +81,7 @@ def _describe(path: Path, report: Report, size: int) -> Probe:
             if s.get("codec_name") in _TEXT_SUBTITLES
         ),
         chapters=_chapters(report["chapters"], start, duration),
+        ends_abruptly=ends_abruptly,
     )
 
 
@@ -103,10 +104,11 @@ def _usable(path: Path, report: Report, kind: str, known_once_decoded: str) -> l
     return usable
 
 
-def _duration(path: Path, container: str, start: float, stated: float) -> float:
+def _duration(path: Path, container: str, start: float, stated: float) -> tuple[float, bool]:
+    """With whether it ends in the middle of a frame."""
     # The length of a bare sound stream may be a guess, and some formats count a late start as length.
     late = start > 0.1 and container not in ("mpegts", "mpeg")
-    duration = stated
+    duration, abrupt = stated, False
     if stated <= 0 or late or container in ("mp3", "aac", "flac"):
         from sitegen.media.packets import extent
 
@@ -117,11 +119,12 @@ def _duration(path: Path, container: str, start: float, stated: float) -> float:
         )
         if duration <= 0 or (promised and duration < stated - 0.5):
             raise damage.cut_off(path)
+        abrupt = container == "mp3" and not promised and damage.is_partial_mp3_frame(*found.last_sound)
     if duration > MAX_HOURS * 3600:
         raise LectureError(
             f"{path}: {duration / 3600:.0f} hours long, over the limit of {MAX_HOURS}. Split it up."
         )
-    return round(duration, 6)
+    return round(duration, 6), abrupt
 
 
 def _video(stream: Report) -> VideoStream:

@@ -18,7 +18,7 @@ def read_deck(path: Path, language: str, runner: Runner) -> Deck:
         case ".pptx" | ".pptm":
             from sitegen.slides.powerpoint import read_powerpoint
 
-            pages = read_powerpoint(path)
+            [pages] = runner.map(read_powerpoint, [path])
         case suffix:
             raise LectureError(
                 f"{path}: {suffix} decks cannot be read. Export it as PDF, under the same name."

@@ -1,19 +1,20 @@
 """The one place that starts Tesseract."""
 
 import os
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from subprocess import CalledProcessError
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from sitegen.errors import CancelledError, LectureError, UsageError
-from sitegen.media.ffmpeg import stopping
+from sitegen.errors import ProgramError, UsageError
+from sitegen.processes import ProcessError, output_of
+from sitegen.programs import TESSERACT
 
 if TYPE_CHECKING:
     from sitegen.media.frames import Picture
 
-TIMEOUT_SECONDS = float(os.environ.get("SITEGEN_STALL_SECONDS", "120"))
-
+# One column of dark text, answered as a table of words.
+_OPTIONS = "--psm 6 --dpi 200 -c tessedit_do_invert=0 -c tessedit_create_tsv=1"
 # Where Tesseract's name is not the language's ISO 639-2 code.
 _MODEL_NAMES = {"zh": "chi_sim", "nb": "nor", "nn": "nor", "tl": "fil", "ku": "kmr"}
 
@@ -29,15 +30,7 @@ class FoundWord:
 
 def check_language(language: str) -> None:
     """Raise UsageError, with the cure, unless Tesseract can read a language."""
-    tesseract = _tesseract()
-    try:
-        installed = tesseract.get_languages()
-    except (tesseract.TesseractNotFoundError, CalledProcessError) as error:
-        raise UsageError(
-            "Tesseract, which reads the slides, is missing or does not start. Install it with "
-            "`sudo apt install tesseract-ocr`, `brew install tesseract` or "
-            "`winget install UB-Mannheim.TesseractOCR`."
-        ) from error
+    installed = TESSERACT.ask("--list-langs").split()
     if (name := _model_name(language)) not in installed:
         raise UsageError(
             f"Tesseract cannot read slides in the language '{language or 'en'}'. Install it with "
@@ -48,32 +41,35 @@ def check_language(language: str) -> None:
 
 def recognise(page: "Picture", language: str, about: Path) -> list[FoundWord]:
     """The words in a grey picture of one column of black text."""
-    from PIL import Image
-
-    tesseract = _tesseract()
-    image = Image.fromarray(page)
-    image.format = "PPM"  # Saves compressing the temporary file.
-    try:
-        table = tesseract.image_to_data(
-            image,
-            lang=_model_names(language),
-            config="--psm 6 --dpi 200 -c tessedit_do_invert=0",
-            timeout=TIMEOUT_SECONDS,
-        )
-    except RuntimeError as error:
-        if stopping.is_set():
-            raise CancelledError from error
-        crashed = isinstance(error, tesseract.TesseractError)
-        raise LectureError(
-            f"{about}: Tesseract {'crashed' if crashed else 'stopped responding'} while reading a slide. "
-            "Build again; if it happens again, reinstall Tesseract."
-        ) from error
+    command = [TESSERACT.command, "stdin", "stdout", "-l", _model_names(language), *_OPTIONS.split()]
+    # A file with no name, so that even a killed build leaves no slide behind.
+    with tempfile.TemporaryFile() as picture:
+        picture.write(f"P5 {page.shape[1]} {page.shape[0]} 255\n".encode() + page.tobytes())
+        picture.seek(0)
+        env = os.environ | {"OMP_THREAD_LIMIT": "1"}
+        try:
+            table = b"".join(output_of(command, stdin=picture, env=env)).decode()
+        except ProcessError as error:
+            _blame_installation(language, about)
+            raise ProgramError(
+                f"{about}: Tesseract failed while reading a slide ({error}). "
+                "Build again; if it happens again, reinstall Tesseract."
+            ) from None
     rows = (row.split("\t") for row in table.splitlines()[1:])
     return [
         FoundWord(text.strip(), int(x), int(x) + int(wide), int(y) + int(tall) // 2, float(confidence) / 100)
         for *_, x, y, wide, tall, confidence, text in (row for row in rows if len(row) == 12)
         if text.strip()
     ]
+
+
+def _blame_installation(language: str, about: Path) -> None:
+    """A language that was detected, not set, could not be checked before the build."""
+    TESSERACT.require()
+    try:
+        check_language(language)
+    except UsageError as error:
+        raise ProgramError(f"{about}: {error}") from None
 
 
 def _model_name(language: str) -> str:
@@ -92,11 +88,3 @@ def _model_names(language: str) -> str:
     from langcodes import Language
 
     return name if Language.get(language).maximize().script == "Latn" else f"{name}+eng"
-
-
-def _tesseract() -> Any:
-    import pytesseract
-
-    # One core for Tesseract, without limiting OpenMP in this process.
-    pytesseract.pytesseract.environ = {**os.environ, "OMP_THREAD_LIMIT": "1"}
-    return pytesseract

@@ -40,10 +40,8 @@ class _Batch:
 
 
 def read_pdf(path: Path, language: str, runner: Runner) -> tuple[Page, ...]:
-    with _opened(path) as document:
-        count = len(document)
-        check_length(path, count)
-        sections = _sections(document)
+    [sections] = runner.map(_read_sections, [path])
+    count = len(sections)
     batches = (
         _Batch(path, range(count)[first : first + PAGES_A_TASK], language)
         for first in range(0, count, PAGES_A_TASK)
@@ -66,6 +64,12 @@ def _opened(path: Path) -> Iterator[Any]:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise LectureError(f"{path}: the PDF needs a password. Save a copy without one.") from error
         raise LectureError(f"{path}: the PDF is damaged. Export it again.") from error
+
+
+def _read_sections(path: Path) -> list[str]:
+    with _opened(path) as document:
+        check_length(path, len(document))
+        return _sections(document)
 
 
 def _sections(document: Any) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sitegen.errors import LectureError
+from sitegen.errors import LectureError, ProgramError
 from sitegen.media.audio import BLOCK_SECONDS, RATE, Samples, channel_samples
 from sitegen.model import AudioStream, Recording, Runner, Sound
 from sitegen.speech.windows import FRAME, FRAME_SECONDS, SURELY_VOICE, voice_probabilities
@@ -42,8 +42,8 @@ def choose_sound(recording: Recording, runner: Runner) -> Sound | None:
 def _examine(task: _Task) -> tuple[Sound, float]:
     try:
         excerpts = _excerpts(task.recording, task.stream)
-    except LectureError:
-        if len(task.recording.probe.audio) == 1:
+    except LectureError as error:
+        if len(task.recording.probe.audio) == 1 or isinstance(error, ProgramError):
             raise
         return Sound(task.stream.index), -1.0  # Cameras add tracks that FFmpeg cannot decode.
     if not excerpts:

@@ -1,10 +1,16 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import pytest
 
-from sitegen.build import runner
+from sitegen.build import runner, workspace
 from sitegen.cli.main import run
 from tests.courses import TINY, captions, clip, script
+
+
+class Threads(ThreadPoolExecutor):
+    def separate(self):
+        pass
 
 
 @dataclass
@@ -15,8 +21,9 @@ class Outcome:
 
 
 @pytest.fixture
-def sitegen(capsys):
-    """Runs a command in this process, and checks its exit status."""
+def sitegen(capsys, monkeypatch):
+    """Runs a command, tasks and all, in this process, which keeps its models. Checks the exit status."""
+    monkeypatch.setattr(workspace, "Workers", Threads)
 
     def command(*arguments, status=0):
         capsys.readouterr()

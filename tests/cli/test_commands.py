@@ -2,14 +2,29 @@ import json
 import os
 import shutil
 import subprocess
+import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from sitegen.build.settings import load_settings
 from sitegen.cli.main import CHAPTER_FORMATS
 from sitegen.config import Settings
 from sitegen.export.formats import FORMATS
-from tests.courses import HEAPS, captions, clip, contents, lecture_json, script, slugs, spawn, transcript
+from tests.courses import (
+    COMMAND,
+    HEAPS,
+    captions,
+    clip,
+    contents,
+    fresh_copy,
+    lecture_json,
+    script,
+    slugs,
+    spawn,
+    transcript,
+)
 from tests.recordings import ffmpeg
 
 
@@ -132,6 +147,31 @@ def test_doubtful_side_files_are_reported_and_the_lecture_builds(sitegen, course
     assert max(sentence["end"] for sentence in lecture_json(course, "a")["sentences"]) <= 40.1
 
 
+def test_an_mp3_that_may_be_cut_off_is_reported(sitegen, course):
+    ffmpeg("-i", course / "a.m4a", "-write_xing", 0, "-b:a", "64k", course / "a.mp3")
+    (course / "a.m4a").unlink()
+    assert sitegen("build", course).err == ""
+    (course / "a.mp3").write_bytes((course / "a.mp3").read_bytes()[: 1 << 18])
+    assert "a.mp3: it ends abruptly at 0:32" in sitegen("build", course).err
+
+
+def test_a_large_course_is_analysed_in_several_processes_to_the_same_site(sitegen, course, tmp_path):
+    clip(course / "c.m4a", 20)
+    for number, name in enumerate("bd"):
+        (course / f"{name}.vtt").write_text(captions(script(number) * 2, seconds=60))
+        (course / f"{name}.md").write_text("")
+    in_one = fresh_copy(course, tmp_path / "one/course")
+    sitegen("build", in_one)
+    with psutil.Popen([*COMMAND, "build", course, "--jobs", "2"], stdout=subprocess.DEVNULL) as build:
+        most = 0
+        while build.poll() is None:
+            with suppress(psutil.Error):
+                most = max(most, sum("sitegen.build.worker" in c.cmdline() for c in build.children()))
+            time.sleep(0.1)
+    assert (build.returncode, most) == (0, 2)
+    assert contents(course / "site") == contents(in_one / "site")
+
+
 def test_several_languages_become_several_tracks(sitegen, course):
     (course / "a.de.vtt").write_text(captions(["Willkommen zur ersten Vorlesung."] * 10))
     sitegen("build", course)
@@ -153,6 +193,7 @@ def test_deploy_lists_asks_and_refuses_after_a_failure(sitegen, course, tmp_path
     sitegen("deploy", course, "--yes")
     first = published()
     assert {"lectures/a/audio.m4a", ".nojekyll"} <= set(first)
+    assert not [name for name in first if name.startswith(".sitegen")]
     (course / "c.mp4").write_bytes(b"")
     (course / "b.vtt").unlink()
     assert "nothing was published" in sitegen("deploy", course, "--yes", status=1).err

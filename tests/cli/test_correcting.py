@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import zlib
 
 import pytest
 
@@ -81,16 +82,21 @@ def test_what_is_trimmed_or_withheld_is_nowhere(sitegen, course):
     assert [(c["start"], c["title"]) for c in lecture["chapters"]] == [(0, "Queues"), (20, "Sorting")]
     assert probe(course / "site/lectures/c/video.mp4").duration == pytest.approx(44.4, abs=0.3)
     assert not {f"lectures/c/{name}" for name in hidden_pictures} & site.keys()
+    site |= {name: zlib.decompress(data) for name, data in site.items() if name.startswith(".sitegen-kept")}
     for secret in (b"zeppelin", b"pointers", b"bloom"):
         assert not [name for name, data in site.items() if secret in data.lower()]
 
 
 def test_a_failed_lecture_keeps_its_page_unless_it_was_trimmed_since(sitegen, course):
+    shutil.copy(HEAPS.with_suffix(".pdf"), course / "a.pdf")
     sitegen("build", course)
     good = contents(course / "site")
+    assert lecture_json(course, "a")["slides"]
     (course / "a.m4a").write_bytes(b"")
-    assert "a.m4a" in sitegen("build", course, status=1).err
-    assert contents(course / "site") == good
+    for _ in ("with the cache", "without it"):
+        assert "a.m4a" in sitegen("build", course, status=1).err
+        assert contents(course / "site") == good
+        shutil.rmtree(course / ".sitegen")
     (course / "a.md").write_text("---\nend: 0:10\n---")
     sitegen("build", course, status=1)
     assert slugs(course) == ["b"]

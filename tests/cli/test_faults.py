@@ -10,17 +10,19 @@ import time
 from pathlib import Path
 
 import psutil
+import pypdfium2
 import pytest
 
 from sitegen.build import media
-from sitegen.media import ffmpeg
 from tests.courses import (
     COMMAND,
     HASHING,
+    HEAPS,
     captions,
     clip,
     contents,
     fresh_copy,
+    lecture_json,
     script,
     slugs,
     spawn,
@@ -42,11 +44,9 @@ def clean_site(sitegen, course, tmp_path):
 
 
 def put_on_path(folder, monkeypatch, name, body):
-    """A stand-in that reports the real program's version, then misbehaves."""
+    """A stand-in that answers questions as the real program does, then misbehaves."""
     folder.mkdir(exist_ok=True)
-    (folder / name).write_text(
-        f'#!/bin/sh\n[ "$1" = -version ] && exec {shutil.which(name)} -version\n{body}\n'
-    )
+    (folder / name).write_text(f'#!/bin/sh\n[ $# = 1 ] && exec {shutil.which(name)} "$1"\n{body}\n')
     (folder / name).chmod(0o755)
     monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
 
@@ -128,17 +128,16 @@ def test_new_chapters_leave_one_copy_of_the_media(sitegen, course):
 
 
 @pytest.mark.parametrize(
-    ("body", "cause"), [("kill -SEGV $$", "failed"), ("exec sleep 60", "stopped responding")]
+    ("body", "cause"), [("kill -SEGV $$", "crashed with SIGSEGV"), ("exec sleep 60", "stopped responding")]
 )
 def test_a_crashing_or_hanging_ffmpeg_fails_one_lecture(sitegen, course, tmp_path, monkeypatch, body, cause):
-    monkeypatch.setattr(ffmpeg, "STALL_SECONDS", 3)
     with monkeypatch.context() as patch:
+        patch.setenv("SITEGEN_STALL_SECONDS", "3")
         put_on_path(tmp_path / "bin", patch, "ffmpeg", body)
         said = sitegen("build", course, status=1).err
     assert "a.m4a" in said
     assert cause in said
     assert slugs(course) == ["b"]
-    monkeypatch.undo()
     sitegen("build", course)
     assert slugs(course) == ["a", "b"]
 
@@ -206,10 +205,13 @@ def test_two_builds_at_once(sitegen, course, tmp_path):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_no_child_outlives_a_stopped_build(course, tmp_path, monkeypatch, stop):
+@pytest.mark.parametrize("program", ["ffmpeg", "tesseract"])
+def test_no_child_outlives_a_stopped_build(course, tmp_path, monkeypatch, program, stop):
     if stop == signal.SIGKILL and not shutil.which("setpriv"):
         pytest.skip("only Linux can end the children of a killed process")
-    put_on_path(tmp_path / "bin", monkeypatch, "ffmpeg", f"touch {tmp_path}/started; exec sleep 60")
+    (course / "a.m4a").unlink()
+    clip(course / "a.mp4", 40)
+    put_on_path(tmp_path / "bin", monkeypatch, program, f"touch {tmp_path}/started; exec sleep 60")
     build = psutil.Popen(
         [*COMMAND, "build", course], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     )
@@ -220,6 +222,66 @@ def test_no_child_outlives_a_stopped_build(course, tmp_path, monkeypatch, stop):
     wait_until(lambda: all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in children), 10)
     assert children
     assert stop == signal.SIGKILL or (build.returncode, said.strip().split(".")[0]) == (130, "Stopped")
+
+
+def worker_of(build):
+    return next((child for child in build.children() if "sitegen.build.worker" in child.cmdline()), None)
+
+
+@pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_worker_that_dies_or_hangs_costs_only_a_retry(sitegen, course, tmp_path, fault):
+    env = os.environ | {"SITEGEN_STALL_SECONDS": "4"}
+    build = psutil.Popen([*COMMAND, "build", course], stdout=subprocess.DEVNULL, env=env)
+    wait_until(lambda: worker_of(build))
+    worker = worker_of(build)
+    worker.send_signal(fault)
+    assert build.wait(120) == 0
+    assert not worker.is_running()
+    assert contents(course / "site") == clean_site(sitegen, course, tmp_path)
+
+
+def test_a_recording_that_always_crashes_its_worker_fails_alone(course, tmp_path, monkeypatch):
+    put_on_path(tmp_path / "bin", monkeypatch, "ffprobe", "kill -SEGV $PPID")
+    result = spawn("build", course)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "a.m4a: a worker failed twice on it (it crashed with SIGSEGV)" in result.stderr
+    assert slugs(course) == ["b"]
+
+
+def scanned_deck(path):
+    pypdfium2.PdfDocument(HEAPS.with_suffix(".pdf"))[0].render(scale=2).to_pil().save(path)
+
+
+def test_a_deck_that_always_crashes_its_worker_is_left_out(course, tmp_path, monkeypatch):
+    scanned_deck(course / "a.pdf")
+    put_on_path(tmp_path / "bin", monkeypatch, "tesseract", "kill -SEGV $PPID")
+    result = spawn("build", course)
+    assert result.returncode == 0
+    assert "a.pdf: reading the deck failed twice" in result.stderr
+
+
+def test_a_passing_fault_of_tesseract_does_not_lose_the_deck(sitegen, course, tmp_path, monkeypatch):
+    scanned_deck(course / "a.pdf")
+    with monkeypatch.context() as patch:
+        put_on_path(tmp_path / "bin", patch, "tesseract", "kill -SEGV $$")
+        assert "a.pdf: Tesseract failed" in sitegen("build", course, status=1).err
+    sitegen("build", course)
+    assert lecture_json(course, "a")["slides"][0]["title"] == "Priority queues"
+
+
+def test_a_suspended_build_is_not_taken_for_a_hung_one(course, tmp_path, monkeypatch):
+    real = shutil.which("ffprobe")
+    put_on_path(
+        tmp_path / "bin", monkeypatch, "ffprobe", f'touch {tmp_path}/started; sleep 1; exec {real} "$@"'
+    )
+    env = os.environ | {"SITEGEN_STALL_SECONDS": "4"}
+    command = [*COMMAND, "build", course, "--dry-run"]
+    build = subprocess.Popen(command, stdout=subprocess.PIPE, env=env, process_group=0)
+    wait_until((tmp_path / "started").exists)
+    os.killpg(build.pid, signal.SIGSTOP)
+    time.sleep(5)
+    os.killpg(build.pid, signal.SIGCONT)
+    assert b"a.m4a (40 s)" in build.communicate()[0]
 
 
 def test_recognition_carries_on_after_an_interruption(sitegen, course, speech_tasks, monkeypatch):

@@ -1,5 +1,6 @@
 import os
 import random
+import re
 
 import pytest
 
@@ -21,15 +22,19 @@ WHOLE = {
     "a.mp3": SOUND,
     "a.wav": SOUND,
     "a.flac": SOUND,
+    "a.ogg": SOUND,
+    "a.opus": SOUND,
+    "a.mts": (*PICTURE, *SOUND, "-c:v", "libx264"),
+    "a.m2ts": (*PICTURE, *SOUND, "-c:v", "libx264"),
+    "live.webm": (*PICTURE, *SOUND, "-c:v", "libvpx", "-live", 1),
 }
 
 
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     folder = tmp_path_factory.mktemp("whole")
-    ffmpeg(*WHOLE["index first.mp4"], folder / "index first.mp4")
-    for name in list(WHOLE)[1:]:
-        ffmpeg(*WHOLE[name], folder / name)
+    for name, options in WHOLE.items():
+        ffmpeg(*options, folder / name)
     return folder
 
 
@@ -44,11 +49,34 @@ def refusal(path, cause):
 def test_a_file_that_is_cut_off_or_not_yet_filled_in_is_named(whole, tmp_path, name):
     data = (whole / name).read_bytes()
     assert probe(whole / name).duration == pytest.approx(4, abs=0.2)
-    (tmp_path / name).write_bytes(data[: len(data) * 2 // 3])
+    (tmp_path / name).write_bytes(data[: len(data) * 2 // 3 | 1])
     refusal(tmp_path / name, "cut off, or still being copied")
     if name != "a.wav":
         (tmp_path / name).write_bytes(data[: len(data) // 2].ljust(len(data), b"\0"))
         refusal(tmp_path / name, "cut off, or still being copied")
+
+
+def test_a_browsers_recording_is_whole_only_at_the_end_of_a_block(whole, tmp_path):
+    # Browsers leave even the clusters' lengths unknown.
+    def unknown_length(cluster):
+        return cluster[1] + (b"\xff" if cluster[2][0] & 0x80 else b"\x7f\xff") + b"\xe7"
+
+    data = (whole / "live.webm").read_bytes()
+    data, clusters = re.subn(rb"(?s)(\x1f\x43\xb6\x75)(..?)\xe7", unknown_length, data)
+    assert clusters
+    (tmp_path / "a.webm").write_bytes(data)
+    assert probe(tmp_path / "a.webm").duration == pytest.approx(4, abs=0.2)
+    (tmp_path / "a.webm").write_bytes(data[:-9])
+    refusal(tmp_path / "a.webm", "cut off")
+
+
+@pytest.mark.parametrize("options", [("-q:a", 2), ("-b:a", "128k", "-ar", 44100), ("-ar", 8000)])
+def test_an_mp3_with_no_length_is_doubted_when_it_ends_inside_a_frame(tmp_path, options):
+    path = tmp_path / "a.mp3"
+    ffmpeg(*SOUND, *options, "-write_xing", 0, "-write_id3v1", 1, "-metadata", "title=T", path)
+    assert not probe(path).ends_abruptly
+    path.write_bytes(path.read_bytes()[:-150])
+    assert probe(path).ends_abruptly
 
 
 def test_a_file_that_grows_while_it_is_read_is_named(tmp_path, monkeypatch):

@@ -92,11 +92,11 @@ def test_black_bars_are_cut_off_but_not_a_black_slide():
 )
 def test_a_failing_tesseract_is_named(tmp_path, monkeypatch, fault, message):
     program = tmp_path / "tesseract"
-    program.write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo "tesseract 5.3.0" && exit\n{fault}\n')
+    program.write_text(f'#!/bin/sh\n[ "$1" = --list-langs ] && echo eng && exit\n{fault}\n')
     program.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
-    monkeypatch.setattr(ocr, "TIMEOUT_SECONDS", 0.3 if "sleep" in fault else 60)
-    with pytest.raises(LectureError, match=rf"talk\.mp4: Tesseract {message}"):
+    monkeypatch.setenv("SITEGEN_STALL_SECONDS", "1" if "sleep" in fault else "60")
+    with pytest.raises(LectureError, match=rf"talk\.mp4: Tesseract failed .*{message}"):
         read(slide(*HEAPS))
 
 
@@ -108,5 +108,5 @@ def test_a_missing_language_is_named_with_its_package():
 
 def test_a_missing_tesseract_is_named_with_its_package(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(UsageError, match="apt install tesseract-ocr`"):
+    with pytest.raises(UsageError, match=r"tesseract is not installed.* install "):
         ocr.check_language("en")

@@ -20,6 +20,7 @@ from sitegen.media.audio import RATE, Samples
 from sitegen.speech.models import Progress
 from sitegen.speech.whisper.checkpoint import Floats
 from sitegen.speech.whisper.store import ENCODER, converted, unusable
+from sitegen.watchdog import carry_on
 
 WINDOW_SECONDS = 30
 MOST_TOKENS = 448  # Of a prompt and its transcript together.
@@ -84,6 +85,7 @@ class Whisper:
 
     def encode(self, audio: Samples, seconds: int = WINDOW_SECONDS) -> Encoded:
         """Encode audio padded to `seconds`. Less than a window is enough to score words, not to find them."""
+        carry_on()
         seconds = min(seconds, WINDOW_SECONDS) if self._encoder else WINDOW_SECONDS
         audio = audio[: seconds * RATE]
         features = self._features(np.pad(audio, (0, seconds * RATE - len(audio))), padding=0)
@@ -109,6 +111,7 @@ class Whisper:
 
     def align(self, encoded: Encoded, start: list[int], tokens: list[int]) -> tuple[list[float], list[float]]:
         """When each token starts, then when the last one ends; and each token's probability."""
+        carry_on()
         frames = min(max(4, int(encoded.seconds / encoded.step)), encoded.frames.shape[1])
         # CTranslate2 counts spectrogram frames, two for each of the encoder's.
         [result] = self._model.align(

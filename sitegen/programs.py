@@ -1,12 +1,12 @@
 """The outside programs that sitegen needs."""
 
 import re
-import subprocess
 import sys
 from dataclasses import dataclass
 from shutil import which
 
 from sitegen.errors import UsageError
+from sitegen.processes import ProcessError, output_of
 
 
 @dataclass(frozen=True)
@@ -24,17 +24,18 @@ class Program:
         if not which(self.command):
             raise UsageError(f"{self.command} is not installed, or not on the PATH. {self.cure}")
 
-    def version(self) -> str:
-        """Raises UsageError unless it runs and is new enough."""
+    def ask(self, option: str) -> str:
+        """What it says to an option; raises UsageError unless it runs."""
         self.require()
         try:
-            said = subprocess.run(
-                [self.command, self.version_option], capture_output=True, timeout=30, check=True
-            )
-        except (OSError, subprocess.SubprocessError) as error:
+            return b"".join(output_of([self.command, option])).decode(errors="replace")
+        except (OSError, ProcessError) as error:
             raise UsageError(f"{self.command} does not run. {self.cure}") from error
+
+    def version(self) -> str:
+        """Raises UsageError unless it is new enough."""
         # A build from a development branch names no release, and is taken to be new.
-        found = re.match(rb"\w+ (?:version )?[nv]?(\d+)\.(\d+)", said.stdout + said.stderr)
+        found = re.match(r"\w+ (?:version )?[nv]?(\d+)\.(\d+)", self.ask(self.version_option))
         if found and (int(found[1]), int(found[2])) < self.oldest:
             raise UsageError("{} is older than {}.{}. {}".format(self.command, *self.oldest, self.cure))
         return f"{int(found[1])}.{int(found[2])}" if found else "development build"
