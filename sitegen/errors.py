@@ -1,5 +1,8 @@
 """Errors whose message is fit for the user: one line with the file, the cause and the cure."""
 
+from collections.abc import Collection
+from difflib import get_close_matches
+
 
 class SitegenError(Exception):
     exit_status = 1
@@ -21,3 +24,10 @@ class ProgramError(LectureError):
 
 class CancelledError(SitegenError):
     """The build is stopping, so work in progress is abandoned."""
+
+
+def suggestion(name: str, known: Collection[str], otherwise: str = "") -> str:
+    """The cure for a name that is not among those known."""
+    if close := get_close_matches(name.lower(), known, n=1):
+        return f"Did you mean `{close[0]}`?"
+    return otherwise or f"The choices are: {', '.join(known)}."

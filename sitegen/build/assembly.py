@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from sitegen.build.cache import digest
-from sitegen.build.discover import Source
 from sitegen.build.runner import Saved, StageRunner
+from sitegen.build.source import Source
 from sitegen.model import Chapter, Keyword, Lecture, Media
 from sitegen.site.design import Design
 from sitegen.site.model import Card, Course, Link, card

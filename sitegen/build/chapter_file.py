@@ -40,7 +40,7 @@ def parse_chapters(text: str, name: str, duration: float) -> tuple[Chapter, ...]
         if start >= duration:
             raise LectureError(
                 f"{name}, {place}: the time is past the end of the recording "
-                f"({int(duration // 60)}:{int(duration % 60):02}). Correct it or remove the line."
+                f"({clock(duration)}). Correct it or remove the line."
             )
     ends = [*(mark[0] for mark in marks[1:]), duration]
     return tuple(

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from sitegen.build.cache import write_whole
 from sitegen.build.chapter_file import format_chapters
-from sitegen.build.discover import Contents, Source, discover, lone_source
+from sitegen.build.discover import Contents, discover, lone_source
 from sitegen.build.draft_marks import is_untouched_draft, marked
 from sitegen.build.lectures import Lectures, Work
 from sitegen.build.reporting import Observer
 from sitegen.build.settings import SETTINGS_FILE, load_settings
+from sitegen.build.source import Source
 from sitegen.build.walk import classify
 from sitegen.build.workspace import CACHE, open_workspace
 from sitegen.config import Quality

@@ -11,9 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sitegen.build.settings import suggestion
 from sitegen.build.times import parse_time
-from sitegen.errors import LectureError, UsageError
+from sitegen.errors import LectureError, UsageError, suggestion
 from sitegen.model import Span, Timeline
 from sitegen.text.files import read_text
 from sitegen.text.language import language_code

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sitegen.build.cache import digest, stamp
-from sitegen.build.discover import Source
 from sitegen.build.runner import StageRunner
+from sitegen.build.source import Source
 from sitegen.config import Settings
 from sitegen.errors import LectureError
 from sitegen.export.formats import clock

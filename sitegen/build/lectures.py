@@ -6,12 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from sitegen.build.authored import author_chapters
-from sitegen.build.discover import Contents, Source
+from sitegen.build.discover import Contents
 from sitegen.build.failures import explain
 from sitegen.build.inputs import Inputs, read_inputs
 from sitegen.build.reporting import Planned
 from sitegen.build.results import Survey
 from sitegen.build.runner import Saved, StageRunner
+from sitegen.build.source import Source
 from sitegen.build.trim import trim_chapters
 from sitegen.build.workspace import Workspace
 from sitegen.config import Settings

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sitegen.build.discover import Source
+from sitegen.build.source import Source
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,7 @@
 """Reading a course's `sitegen.toml`."""
 
-import difflib
 import re
 import tomllib
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +9,12 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from sitegen.config import Quality, Settings, Table
-from sitegen.errors import LectureError, UsageError
+from sitegen.errors import LectureError, UsageError, suggestion
 from sitegen.text.files import read_text
 from sitegen.text.language import language_code
 
 SETTINGS_FILE = "sitegen.toml"
 _EXAMPLES = {"colour": "#17405c", "url": "https://example.org/course/", "media_url": "https://example.org/"}
-
-
-def suggestion(name: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(name.lower(), list(known), n=1)
-    return f"Did you mean `{close[0]}`?" if close else f"The choices are: {', '.join(known)}."
 
 
 def _homes() -> dict[str, str]:

@@ -11,8 +11,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
-from sitegen.build.discover import Source
 from sitegen.build.reporting import Observer, Planned
+from sitegen.build.source import Source
 
 out = Console(soft_wrap=True)
 err = Console(soft_wrap=True, stderr=True)

@@ -4,25 +4,10 @@ from functools import lru_cache
 
 import regex
 
+from sitegen.text.plurals import ENGLISH_SINGULARS
 from sitegen.text.words import fold, lemma, stem, tokens, zipf
 
 _BRITISH = regex.compile(r"(?<=\w{4})is(?=(?:ation|er|ed|ing)$)")
-
-# Plurals that the dictionary takes for verbs, or leaves alone.
-_ENGLISH_PLURALS = {
-    "axes": "axis",
-    "criteria": "criterion",
-    "halves": "half",
-    "leaves": "leaf",
-    "lives": "life",
-    "maxima": "maximum",
-    "minima": "minimum",
-    "mitochondria": "mitochondrion",
-    "nuclei": "nucleus",
-    "phenomena": "phenomenon",
-    "spectra": "spectrum",
-    "stimuli": "stimulus",
-}
 
 
 @lru_cache(maxsize=200_000)
@@ -39,8 +24,8 @@ def term_key(term: str, language: str) -> str:
 def _english_singular(written: str) -> str:
     """Only the number changes: a stemmer would make one term of "generator" and "generation"."""
     word = fold(written).removesuffix("'s")
-    if word in _ENGLISH_PLURALS:
-        return _ENGLISH_PLURALS[word]
+    if word in ENGLISH_SINGULARS:
+        return ENGLISH_SINGULARS[word]
     if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
         return word[:-1] if written[:-1].isupper() and len(word) > 2 and written[-1] == "s" else word
     if written.isupper() and not any(vowel in word for vowel in "aeiou"):

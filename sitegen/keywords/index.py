@@ -1,7 +1,6 @@
 """The course's back-of-the-book index, from its lectures' keywords."""
 
 import math
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -69,7 +68,7 @@ def build_index(
         )
         for key, group in kept.items()
     ]
-    return tuple(sorted(entries, key=lambda entry: (_alphabetical(entry.term), entry.term)))
+    return tuple(sorted(entries, key=lambda entry: (fold(entry.term), entry.term)))
 
 
 def missing_terms(
@@ -170,8 +169,3 @@ def _places(group: Sequence[_Use]) -> tuple[Place, ...]:
     return first, *(
         (slug, time) for slug, found in times.items() for time in sorted(found) if (slug, time) != first
     )
-
-
-def _alphabetical(term: str) -> str:
-    """Ü sorts with U. Other scripts keep their marks, which are vowels there."""
-    return "".join(c for c in unicodedata.normalize("NFD", fold(term)) if not "\u0300" <= c <= "\u036f")

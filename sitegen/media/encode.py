@@ -40,14 +40,6 @@ def media_name(job: Job) -> str:
     return "video.mp4" if _video(job) else "audio.m4a"
 
 
-def needs_encoding(job: Job) -> bool:
-    """Whether to expect the slow case, encoding the picture. Its packets may yet decide otherwise."""
-    if not (job.picture and _video(job)):
-        return False
-    too_large = job.rate is not None and _kilobits(job.picture) > job.rate.picture + job.rate.sound
-    return too_large or not _picture_may_be_copied(job)
-
-
 def largest_size(job: Job) -> int:
     """The bytes that the published file will not exceed, whatever the recording shows."""
     seconds = job.timeline.duration

@@ -4,12 +4,11 @@ import hashlib
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 
 from sitegen.bundle import BUNDLE
 from sitegen.config import Settings
-from sitegen.errors import UsageError
+from sitegen.errors import UsageError, suggestion
 from sitegen.text.files import read_text
 
 OVERRIDES = "_templates"
@@ -98,6 +97,5 @@ def _read_strings(path: Path) -> dict[str, str]:
 def _check_names(names: Iterable[str], known: dict[str, str]) -> None:
     for name in names:
         if name not in known:
-            close = get_close_matches(name, known, n=1)
-            cure = f'Did you mean "{close[0]}"?' if close else "The names are in templates/strings/en.toml."
+            cure = suggestion(name, known, "The names are in templates/strings/en.toml.")
             raise UsageError(f'sitegen.toml: [strings] has no text named "{name}". {cure}')

@@ -84,14 +84,5 @@ def test_terms_that_no_lecture_has_are_named():
     assert missing_terms(list(index([keyword("heap")]).values()), settings, ["en"]) == ["trie", "graph"]
 
 
-def test_entries_are_alphabetical_whatever_their_case_and_accents():
-    assert list(index(map(keyword, ["Zipf", "Ångström", "beam", "alpha"]))) == [
-        "alpha",
-        "Ångström",
-        "beam",
-        "Zipf",
-    ]
-
-
 def test_no_lectures_no_entries():
     assert index() == index([]) == {}

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sitegen.media.embed import embed_chapters
-from sitegen.media.encode import Job, Rate, largest_size, media_name, needs_encoding, publish_media
+from sitegen.media.encode import Job, Rate, largest_size, media_name, publish_media
 from sitegen.model import Chapter, Sound, Timeline
 from tests.recordings import ffmpeg, recording
 
@@ -98,7 +98,6 @@ def test_what_browsers_cannot_play_is_encoded(tmp_path, name, options):
     ffmpeg(*options, tmp_path / name)
     job = whole(tmp_path / name)
     _, media = publish(job, tmp_path)
-    assert needs_encoding(job)
     assert (media.url, media.width, media.height) == ("video.mp4", 160, 90)
 
 
@@ -125,7 +124,6 @@ def test_streams_that_play_are_copied_without_the_metadata(tmp_path, name, codec
     ffmpeg(*BOTH, "-c:a", codec, *tags, "-metadata", "creation_time=2020-01-01T00:00:00Z", tmp_path / name)
     job = whole(tmp_path / name)
     target, _ = publish(job, tmp_path)
-    assert not needs_encoding(job)
     assert packets(target, "video") == packets(tmp_path / name, "video")
     assert (packets(target, "audio") == packets(tmp_path / name, "audio")) == (codec == "aac")
     report = subprocess.check_output(

@@ -117,7 +117,7 @@ def test_a_fault_in_a_template_names_its_line(tmp_path, template, cause):
         ({"logo": "missing.png"}, "not a file in the course"),
         ({"logo": "../outside.png"}, "not a file in the course"),
         ({"logo": "logo.eps"}, "Save it as SVG"),
-        ({"strings": {"transkript": "x"}}, 'Did you mean "transcript"'),
+        ({"strings": {"transkript": "x"}}, "Did you mean `transcript`"),
     ],
 )
 def test_wrong_settings_are_named(tmp_path, settings, message):

@@ -12,6 +12,7 @@ from itertools import groupby, islice
 
 import regex
 
+from sitegen.text.plurals import ENGLISH_SINGULARS
 from sitegen.text.words import is_stop_word, stem
 
 # In scripts without spaces each character is a word, and a longer one is found as a phrase.
@@ -26,18 +27,6 @@ _SAME_LETTERS = str.maketrans({"ß": "ss", "ς": "σ", "\u0901": "\u0902", " ": 
 _BETWEEN_INITIALS = regex.compile(r"\.?[ -]?")
 _LONGEST_NUMBER = 6  # In words.
 _LISTED_WORDS, _EVERYDAY_WORDS = 80_000, 3_000
-
-# The plurals that lectures use and that Snowball leaves apart from their singulars.
-_ENGLISH_SINGULARS = {
-    "analyses": "analysis", "appendices": "appendix", "axes": "axis", "bacteria": "bacterium",
-    "children": "child", "corpora": "corpus", "crises": "crisis", "criteria": "criterion", "feet": "foot",
-    "formulae": "formula", "fungi": "fungus", "halves": "half", "hypotheses": "hypothesis",
-    "indices": "index", "leaves": "leaf", "loci": "locus", "matrices": "matrix", "maxima": "maximum",
-    "men": "man", "mice": "mouse", "minima": "minimum", "nuclei": "nucleus", "optima": "optimum",
-    "parentheses": "parenthesis", "phenomena": "phenomenon", "quanta": "quantum", "radii": "radius",
-    "spectra": "spectrum", "stimuli": "stimulus", "teeth": "tooth", "theses": "thesis",
-    "vertices": "vertex", "women": "woman",
-}  # fmt: skip
 
 
 def split(text: str) -> list[regex.Match[str]]:
@@ -61,7 +50,7 @@ def entry(word: str, language: str) -> str:
     elif len(folded) < 2:
         family = folded
     else:
-        singular = _ENGLISH_SINGULARS.get(folded, word) if language == "en" else word
+        singular = ENGLISH_SINGULARS.get(folded, word) if language == "en" else word
         family = fold(stem(singular, "" if language == "ja" else language))
     # A stop word's stem may be a real word's too: "even" and "evening", "on" and "ones".
     stop = not folded.isdecimal() and is_stop_word(word, language)
@@ -169,7 +158,7 @@ def _alphabetical(language: str) -> list[tuple[str, str]]:
 @cache
 def _irregular_forms(language: str) -> dict[str, list[str]]:
     families: dict[str, list[str]] = defaultdict(list)
-    for plural, singular in _ENGLISH_SINGULARS.items() if language == "en" else ():
+    for plural, singular in ENGLISH_SINGULARS.items() if language == "en" else ():
         forms = [entry(plural, language), entry(singular, language)]
         families[forms[0].partition(" ")[0]] += forms
     # The browser tries neighbouring words of the query joined, so "twenty three" finds this.
