@@ -17,6 +17,7 @@ from queue import SimpleQueue
 from typing import IO, Any, cast
 
 from sitegen import processes
+from sitegen.build.memory import allocator_settings
 from sitegen.build.worker import ALIVE
 from sitegen.model import Result
 from sitegen.watchdog import Watchdog, carry_on, stall_seconds
@@ -27,14 +28,16 @@ class WorkerError(processes.ProcessError):
 
 
 class _Process:
-    def __init__(self) -> None:
+    def __init__(self, threads: int = 1) -> None:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the process)
         # With -P, a file in the current folder is never taken for a module.
         self._process = processes.start(
             [sys.executable, "-P", "-m", "sitegen.build.worker"],
             stdin=subprocess.PIPE,
             stderr=self._log,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env=allocator_settings(threads)
+            | os.environ
+            | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
         self._tasks = cast(IO[bytes], self._process.stdin)
         self._inboxes: dict[int, SimpleQueue[bytes | None]] = {}
@@ -86,7 +89,7 @@ class Workers(ThreadPoolExecutor):
 
     def __init__(self, jobs: int) -> None:
         super().__init__(jobs)
-        self._shared = True
+        self._sharing = jobs  # How many threads use one process.
         self._current: dict[int, _Process] = {}
         self._started: list[_Process] = []
         self._retrying = threading.Lock()
@@ -97,7 +100,7 @@ class Workers(ThreadPoolExecutor):
     def separate(self) -> None:
         """While no task runs: free the models, and give each worker its own process, for Python's lock."""
         self._close()
-        self._shared = False
+        self._sharing = 1
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         super().shutdown(wait, cancel_futures=cancel_futures)
@@ -115,11 +118,11 @@ class Workers(ThreadPoolExecutor):
                 raise WorkerError(*error.args) from None
 
     def _process(self) -> _Process:
-        owner = 0 if self._shared else threading.get_ident()
+        owner = 0 if self._sharing > 1 else threading.get_ident()
         with self._retrying:
             carry_on()
             if owner not in self._current or self._current[owner].ended.is_set():
-                self._current[owner] = _Process()
+                self._current[owner] = _Process(self._sharing)
                 self._started.append(self._current[owner])
             return self._current[owner]
 

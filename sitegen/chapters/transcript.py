@@ -31,7 +31,7 @@ class Line:
 
 
 def read_line(text: str, language: str) -> Line:
-    tokens = tuple(tag(text, language))
+    tokens = tag(text, language)
     return Line(text, tokens, tuple(stem(token.text, language) for token in tokens))
 
 

@@ -97,8 +97,8 @@ def _furniture(slides: Sequence[Slide]) -> set[str]:
 
 def _line(text: str, time: float, language: str, slide: int | None = None, is_title: bool = False) -> Line:
     text = _ADDRESS.sub(",", text)
-    words = tag(_sentence_case(text) if slide is not None and language == "en" else text, language)
-    words = [word._replace(text=text[word.start : word.end]) for word in words]
+    tagged = tag(_sentence_case(text) if slide is not None and language == "en" else text, language)
+    words = [word._replace(text=text[word.start : word.end]) for word in tagged]
     keys = tuple(term_key(word.text, language) for word in words)
     return Line(text, tuple(words), keys, time, slide, is_title)
 

@@ -17,7 +17,7 @@ from sitegen.text.words import stem, zipf
 if TYPE_CHECKING:
     from sitegen.speech.whisper.score import Question
 
-REVISION = 1
+REVISION = 2
 SECONDS_BEFORE, SECONDS_AFTER = 1.6, 1.0  # The context heard with a doubtful place.
 HEAD_START = 2.0  # In log probability, for each step of Zipf frequency.
 PAIR_RARITY = 3.3  # Zipf steps by which words in a row are rarer than the rarest of them.

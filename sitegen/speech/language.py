@@ -22,7 +22,7 @@ WINDOWS_HEARD = 3
 @dataclass(frozen=True, slots=True)
 class _Task:
     model: "Choice"
-    audio: Samples
+    heard: list[Samples]
 
 
 def detect_language(recording: Recording, sound: Sound, settings: SpeechSettings, runner: Runner) -> str:
@@ -42,16 +42,19 @@ def detect_language(recording: Recording, sound: Sound, settings: SpeechSettings
     # The author's own model may be the only one within reach.
     name = name if settings.model and settings.engine == "whisper" else LISTENER
     prepare(name, settings.device, runner.progress)
-    heard = windows[:: -max(1, len(windows) // WINDOWS_HEARD)][:WINDOWS_HEARD]
-    tasks = [_Task(Choice(name, settings.device, runner.jobs), window.audio) for window in heard]
+    heard = [window.audio for window in windows[:: -max(1, len(windows) // WINDOWS_HEARD)][:WINDOWS_HEARD]]
+    [language] = runner.map(_listen, [_Task(Choice(name, settings.device, runner.jobs), heard)])
+    return language
+
+
+def _listen(task: _Task) -> str:
+    from sitegen.speech.whisper.model import load, load_anew
+
+    model = (load_anew if task.model.name == LISTENER else load)(task.model)
+    if not model.multilingual:
+        return "en"
     votes: Counter[str] = Counter()
-    for window, chances in zip(heard, runner.map(_listen, tasks), strict=True):
-        votes.update({code: round(chance * len(window.audio)) for code, chance in chances.items()})
+    for audio in task.heard:
+        chances = model.languages(model.encode(audio))
+        votes.update({code: round(chance * len(audio)) for code, chance in chances.items()})
     return votes.most_common(1)[0][0]
-
-
-def _listen(task: _Task) -> dict[str, float]:
-    from sitegen.speech.whisper.model import load
-
-    model = load(task.model)
-    return model.languages(model.encode(task.audio)) if model.multilingual else {"en": 1.0}

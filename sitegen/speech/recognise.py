@@ -15,6 +15,8 @@ __all__ = ["Recognition", "recognise"]
 
 REVISION = 1
 BATCH = 4  # Windows decoded and saved together: two minutes of speech at most.
+# For windows with no prompt. A prompt gains more than a second beam, and both would pass 2 GB on two cores.
+BEAMS = 2
 # Whisper spells these scripts out nearly byte by byte, and a full window would pass its limit of 224 tokens.
 MANY_TOKENS = frozenset("am as bn bo gu hi hy ka km kn lo ml mr my ne pa sa si ta te th".split())  # noqa: SIM905
 
@@ -47,10 +49,16 @@ def recognise(
             while group := tuple(islice(windows, BATCH)):
                 prepare(name, settings.device, runner.progress)
                 prompts = tuple(prompt(phrases, window.span, language) for window in group)
-                yield Batch(model, language, group, prompts)
+                yield Batch(
+                    model,
+                    language,
+                    group,
+                    prompts,
+                    1 if all(prompts) or settings.quality == "fast" else BEAMS,
+                )
 
         def key(batch: Batch) -> object:
-            return source, batch.prompts, [window.timeline for window in batch.windows]
+            return source, batch.beams, batch.prompts, [window.timeline for window in batch.windows]
 
         model = Choice(name, settings.device, runner.jobs)
         phrases = prompt_phrases(slides, language)

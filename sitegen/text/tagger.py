@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -27,7 +28,8 @@ class Token(NamedTuple):
     tag: Tag
 
 
-def tag(text: str, language: str) -> list[Token]:
+@lru_cache(maxsize=4096)  # Chapters, keywords and the summary each read a lecture's sentences.
+def tag(text: str, language: str) -> tuple[Token, ...]:
     """Tag a sentence or a slide's line. `min-heap` and `Node.js` are one token each.
 
     Stop words are always OTHER. In a language with no tagger, every other word is a noun.
@@ -35,12 +37,12 @@ def tag(text: str, language: str) -> list[Token]:
     spans = _join_compounds(text, token_spans(text, language))
     words = [text[start:end] for start, end in spans]
     if not words:
-        return []
+        return ()
     tags = _TAGGERS.get(language, _all_nouns)(text, spans)
-    return [
+    return tuple(
         Token(word, start, end, _overrule(word, found, language))
         for word, (start, end), found in zip(words, spans, tags, strict=True)
-    ]
+    )
 
 
 Spans = Sequence[tuple[int, int]]

@@ -24,7 +24,7 @@ NAME = "openai/whisper-tiny.en"
 @pytest.fixture
 def models(tmp_path, monkeypatch):
     monkeypatch.setenv("SITEGEN_MODELS", str(tmp_path / "models"))
-    whisper._load.cache_clear()
+    whisper._kept.cache_clear()
     return tmp_path / "models"
 
 

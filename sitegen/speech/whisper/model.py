@@ -142,7 +142,7 @@ def prepare(name: str, device: str, progress: Progress) -> None:
 
 def load(choice: Choice) -> Whisper:
     with _loading:
-        return _load(choice)
+        return _kept(choice)
 
 
 def _has_gpu(device: str) -> bool:
@@ -152,8 +152,8 @@ def _has_gpu(device: str) -> bool:
     return found
 
 
-@lru_cache(maxsize=2)  # One that tells the language and one that transcribes.
-def _load(choice: Choice) -> Whisper:
+def load_anew(choice: Choice) -> Whisper:
+    """A model that leaves memory once its caller is done with it."""
     if _has_gpu(choice.device):
         try:
             model = _open(choice, "cuda")
@@ -166,6 +166,9 @@ def _load(choice: Choice) -> Whisper:
                     f'the GPU does not work ({error}). Install CUDA 12, or set speech.device = "auto".'
                 ) from error
     return _open(choice, "cpu")
+
+
+_kept = lru_cache(maxsize=2)(load_anew)  # English has a model of its own.
 
 
 def _open(choice: Choice, device: str, repair: bool = True) -> Whisper:

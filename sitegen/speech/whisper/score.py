@@ -9,6 +9,9 @@ from sitegen.speech.whisper.model import Choice, load
 from sitegen.speech.whisper.transcribe import start_sequence
 
 PADDING = 2  # Seconds of silence after the excerpt, where the decoder can rest its attention.
+# A log probability. Where the first reading is less likely than this, the words are probably neither it nor
+# a rival, and to be the better of two wrong guesses is not enough.
+SOMETHING_ELSE = -6.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +35,7 @@ class Task:
 
 
 def score(task: Task) -> list[float]:
-    """Each reading's log probability, with that of the words after it."""
+    """Each reading's log probability, with that of the words after it. The first is what was heard."""
     question = task.question
     model = load(task.model)
     tokenizer = model.tokenizer(task.language)
@@ -40,8 +43,10 @@ def score(task: Task) -> list[float]:
     encoded = model.encode(audio, math.ceil(question.span[1] - question.span[0]) + PADDING)
     start = start_sequence(tokenizer, tokenizer.encode(question.prompt))
     before = tokenizer.encode(question.before)
-    scores = []
+    scores: list[float] = []
     for reading in question.readings:
         _, probabilities = model.align(encoded, start, before + tokenizer.encode(reading + question.after))
-        scores.append(sum(math.log(max(probability, 1e-12)) for probability in probabilities[len(before) :]))
+        logs = [math.log(max(probability, 1e-12)) for probability in probabilities[len(before) :]]
+        own = len(logs) - len(tokenizer.encode(question.after))
+        scores.append(max(sum(logs[:own]), -math.inf if scores else SOMETHING_ELSE) + sum(logs[own:]))
     return scores

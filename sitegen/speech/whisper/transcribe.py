@@ -27,6 +27,7 @@ class Batch:
     language: str
     windows: tuple[Window, ...]
     prompts: tuple[str, ...]
+    beams: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ def transcribe(batch: Batch) -> list[Hypothesis]:
     model = load(batch.model)
     tokenizer = model.tokenizer(batch.language)
     encoded = [model.encode(window.audio) for window in batch.windows]
-    decoded = model.decode(encoded, _starts(tokenizer, batch.prompts))
+    decoded = model.decode(encoded, _starts(tokenizer, batch.prompts), batch.beams)
     return [
         Hypothesis(tuple(_repaired(model, tokenizer, *parts)))
         for parts in zip(batch.windows, encoded, decoded, strict=True)
