@@ -136,6 +136,25 @@ def test_a_term_replaces_its_sound_alike_only_when_the_audio_agrees(lecture, run
     assert "no pointers at all" in joined(adapted(source, unsure, runner, ["printers", "Poitiers"]))
 
 
+def test_the_better_of_two_wrong_readings_does_not_replace_the_other(lecture, runner):
+    source, heard = lecture
+    garbled = with_word(heard, "pointers", "zorblatts")
+    assert "no zorblatts at all" in joined(adapted(source, garbled, runner, ["Zorblacks"]))
+
+
+@pytest.mark.parametrize(
+    ("quality", "text", "beams"), [("balanced", "", 2), ("balanced", "use heapsort", 1), ("fast", "", 1)]
+)
+def test_speech_with_no_prompt_gets_a_second_beam(quality, text, beams, tmp_path, runner, monkeypatch):
+    asked, decode = [], Whisper.decode
+    monkeypatch.setattr(Whisper, "decode", lambda *call: asked.append(call[3:]) or decode(*call))
+    ffmpeg("-t", 13.5, "-i", LECTURE, "-vn", path := tmp_path / "start.wav")
+    slide = Slide(0, 30, "", text, "")
+    heard = hear(path, runner, slides=[slide], settings=TINY.model_copy(update={"quality": quality}))
+    assert "urgent item" in joined(heard.words)
+    assert asked[0] == (beams,)
+
+
 def test_new_terms_cost_little_and_are_paid_for_once(lecture, runner, encoded):
     source, heard = lecture
     misheard = with_word(heard, "pointers", "painters")
