@@ -89,7 +89,7 @@ class Probe:
     audio: tuple[AudioStream, ...]
     subtitles: tuple[SubtitleStream, ...] = ()  # Text tracks only.
     chapters: tuple[Chapter, ...] = ()
-    ends_abruptly: bool = False  # As a cut-off MP3 does, and a whole one from some recorders.
+    ends_abruptly: bool = False  # Inside a frame: cut off, or only how its recorder ends or divides files.
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,9 +80,9 @@ def read_inputs(source: Source, settings: Settings, runner: StageRunner) -> Inpu
                         f"{path.name} is taken for the same lecture but differs in length. "
                         "If it is another lecture, rename it."
                     )
-    if voice and voice.probe.ends_abruptly:
+    if main and main.probe.ends_abruptly:
         runner.warn(
-            f"it ends abruptly at {clock(voice.probe.duration)}, so it may be cut off. "
+            f"it ends abruptly at {clock(main.probe.duration)}, so it may be cut off. "
             "If the lecture was longer, copy the file again."
         )
     speech = settings.speech

@@ -1,6 +1,7 @@
 """Telling from a file's bytes that it is not a whole recording, which FFmpeg often would not mention."""
 
 import re
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,7 +17,6 @@ _WEB_PAGE = re.compile(rb"<(!doctype html|html)", re.IGNORECASE)
 _MP4_OPENINGS = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
 _MATROSKA, _MATROSKA_SEGMENT = bytes.fromhex("1a45dfa3"), bytes.fromhex("18538067")
 _OGG_PAGE = b"OggS\0"
-_TRANSPORT_PACKETS = ((188, 0), (192, 4))  # In MPEG-TS and AVCHD: a packet's length, and where it has 0x47.
 # An MP3 frame's kbit/s by the code in its header, at sample rates from 32 kHz and below.
 _MP3_RATES = (
     (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0),
@@ -72,6 +72,19 @@ def is_partial_mp3_frame(frame: bytes, seconds: float) -> bool:
     return len(frame) < int(_MP3_RATES[not frame[1] & 8][frame[2] >> 4] * 125 * seconds) - 1
 
 
+def ends_inside_transport_frame(path: Path) -> bool:
+    """The packet that ends a frame is nearly always stuffed to its length."""
+    with path.open("rb") as file:
+        if not (length := _transport_packet(file.read(2048))):
+            return False
+        file.seek(max(0, path.stat().st_size - 256 * length))
+        tail = file.read()
+    packets = (tail[end - 188 : end] for end in range(len(tail), 0, -length))
+    # Without the tables, which are filled out with ones, and the empty packets.
+    media = (p for p in packets if not p.endswith(b"\xff" * 4) and int.from_bytes(p[1:3]) & 0x1FFF != 0x1FFF)
+    return any(not packet[3] & 0x20 for packet in islice(media, 1))
+
+
 def _is_short(file: BinaryIO, head: bytes, size: int) -> bool:
     """Whether the container's own structure promises more than the file holds."""
     if head[4:8] in _MP4_OPENINGS:
@@ -82,12 +95,14 @@ def _is_short(file: BinaryIO, head: bytes, size: int) -> bool:
         return _matroska_is_short(file, segment, size)
     if head.startswith(_OGG_PAGE):
         return _ogg_is_short(file, size)
-    for length, sync in _TRANSPORT_PACKETS:
-        if set(head[sync::length][:32]) == {0x47} and size > 4 * length:
-            return size % length > 0
     if head.startswith(_ASF) and (properties := head.find(_ASF_PROPERTIES)) > 0:
         return int.from_bytes(head[properties + 40 : properties + 48], "little") > size
-    return False
+    return size % (_transport_packet(head) or 1) > 0
+
+
+def _transport_packet(head: bytes) -> int:
+    """A packet's length in MPEG-TS, or in AVCHD, which puts four bytes before each; else zero."""
+    return next((length for length in (188, 192) if head[length - 188 :: length][:8] == b"G" * 8), 0)
 
 
 def _mp4_is_short(file: BinaryIO, size: int) -> bool:

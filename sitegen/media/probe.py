@@ -108,7 +108,7 @@ def _duration(path: Path, container: str, start: float, stated: float) -> tuple[
     """With whether it ends in the middle of a frame."""
     # The length of a bare sound stream may be a guess, and some formats count a late start as length.
     late = start > 0.1 and container not in ("mpegts", "mpeg")
-    duration, abrupt = stated, False
+    duration, abrupt = stated, container == "mpegts" and damage.ends_inside_transport_frame(path)
     if stated <= 0 or late or container in ("mp3", "aac", "flac"):
         from sitegen.media.packets import extent
 

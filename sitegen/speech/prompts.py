@@ -5,6 +5,7 @@ Phrases do better than rare words alone, because everyday words are misheard too
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -16,7 +17,7 @@ from sitegen.text.words import fold, tokens, zipf
 MOST_PHRASES = 36
 LONGEST_PHRASE = 4
 HALF_WEIGHT_SECONDS = 40.0
-EVERYDAY, WELL_KNOWN, RARE = 5.6, 3.5, 3.2  # Zipf frequencies.
+EVERYDAY, NO_ACRONYM, WELL_KNOWN, RARE = 5.6, 4.3, 3.5, 3.2  # Zipf frequencies.
 BARE_TERM = 0.6  # The weight of a term by itself, beside the same term in a phrase.
 
 
@@ -27,7 +28,8 @@ def prompt_phrases(slides: Sequence[Slide], language: str) -> list[Term]:
         for phrase in _phrases(slide, set(terms), language):
             seen[fold(phrase.text)].append(phrase)
     for key, term in terms.items():
-        seen.setdefault(key, [Term(term.text, BARE_TERM * term.weight, term.shown)])
+        text = term.text if term.keeps_case else _unshouted(term.text, language)
+        seen.setdefault(key, [Term(text, BARE_TERM * term.weight, term.shown)])
     return [
         Term(
             sightings[0].text,
@@ -54,6 +56,16 @@ def prompt(phrases: Sequence[Term], span: Span, language: str) -> str:
     return ", ".join(reversed(chosen)) + "." if chosen else ""
 
 
+def _unshouted(text: str, language: str) -> str:
+    """Whisper copies a heading's capitals into the transcript. Short or rare words may be acronyms."""
+
+    def plain(word: re.Match[str]) -> str:
+        is_word = word[0].isupper() and zipf(word[0], language) > (RARE if len(word[0]) > 4 else NO_ACRONYM)
+        return (word[0].capitalize() if language == "de" else word[0].lower()) if is_word else word[0]
+
+    return re.sub(r"\w{4,}", plain, text)
+
+
 def _phrases(slide: Slide, terms: set[str], language: str) -> Iterator[Term]:
     saliency = {
         fold(token): word.saliency
@@ -72,4 +84,5 @@ def _phrases(slide: Slide, terms: set[str], language: str) -> Iterator[Term]:
             if 0 < len(words) <= LONGEST_PHRASE and all(map(is_sound, words)):
                 rarity = (EVERYDAY - min(zipf(word, language) for word in words)) / (EVERYDAY - RARE)
                 weight = min(max(rarity, 0.0), 1.0) * (0.6 + 0.4 * max(saliency[word] for word in words))
-                yield Term(phrase.text, weight, ((slide.start, slide.end),))
+                text = _unshouted(phrase.text, language) if line.isupper() else phrase.text
+                yield Term(text, weight, ((slide.start, slide.end),))

@@ -74,6 +74,13 @@ def test_only_the_very_same_words_are_respelt(term, heard, written):
     assert joined(respell(spaced(heard), gather_terms([term], "", (), (), "en"), "en")).strip() == written
 
 
+def test_a_heading_in_capitals_does_not_make_the_prompt_shout():
+    text = "SOIL PROPERTIES\nDNA REPLICATION\nNASA\nthe SIMPLE model"
+    slides = [slide(text, **dict.fromkeys(text.split(), (1.0, 1.0)))]
+    said = prompt(prompt_phrases(slides, "en"), (0, 30), "en")
+    assert set(said.rstrip(".").split(", ")) == {"soil properties", "DNA replication", "NASA", "SIMPLE model"}
+
+
 def test_a_bullets_capital_is_not_copied():
     terms = gather_terms((), "", [slide("Heapify the array")], (), "en")
     assert joined(respell(spaced("we heapify it"), terms, "en")) == " we heapify it"
