@@ -82,13 +82,14 @@ def test_an_mp3_with_no_length_is_doubted_when_it_ends_inside_a_frame(tmp_path, 
 @pytest.mark.parametrize(("name", "packet"), [("a.mts", 188), ("a.m2ts", 192)])
 def test_a_camcorders_file_is_doubted_when_it_ends_inside_a_frame(tmp_path, name, packet):
     path = tmp_path / name
-    ffmpeg(*PICTURE, *SOUND, "-c:v", "libx264", "-qp", 0, "-mpegts_m2ts_mode", int(packet == 192), path)
+    picture = ("-f", "lavfi", "-i", "testsrc2=640x360:10:d=1")
+    ffmpeg(*picture, *SOUND, "-c:v", "libx264", "-qp", 0, "-mpegts_m2ts_mode", int(packet == 192), path)
     assert not probe(path).ends_abruptly
     data, doubted = path.read_bytes(), 0
-    for tenths in range(4, 10):
+    for tenths in range(3, 9):
         path.write_bytes(data[: len(data) // packet * tenths // 10 * packet])
         doubted += probe(path).ends_abruptly
-    assert doubted >= 4
+    assert doubted >= 5
 
 
 def test_a_file_that_grows_while_it_is_read_is_named(tmp_path, monkeypatch):
