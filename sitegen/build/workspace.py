@@ -25,6 +25,7 @@ from sitegen.watchdog import stopping
 CACHE = ".sitegen"
 # More lectures than this at once would only add memory: their tasks already fill the workers.
 _LOCAL_LECTURES = 2
+_ANALYSIS_BYTES = 350_000_000  # For a process that analyses text.
 
 
 def cache_folder(course: Path) -> Path:
@@ -38,7 +39,8 @@ def default_jobs(speech: SpeechSettings) -> int:
     import psutil
     from loky import cpu_count
 
-    return int(min(cpu_count(), most_workers(speech, psutil.virtual_memory().total // 2)))
+    memory = psutil.virtual_memory().total // 2
+    return int(min(cpu_count(), most_workers(speech, memory), max(1, memory // _ANALYSIS_BYTES)))
 
 
 @contextmanager

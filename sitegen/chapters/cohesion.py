@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sitegen.chapters.series import Features, Floats, mean_around, shifted, standardised
 from sitegen.chapters.transcript import Transcript
@@ -12,6 +13,7 @@ from sitegen.text.tagger import Tag
 
 _HASHED_DIMENSIONS = 1024
 _LONGEST_TOPIC = 160  # Sentences.
+_BLOCK = 512  # Sentences compared at a time, so that ten hours take little more memory than one.
 
 
 def terms_of(transcript: Transcript) -> list[list[str]]:
@@ -39,29 +41,19 @@ def word_vectors(transcript: Transcript) -> Floats:
 
 def cohesion(vectors: Floats, starts: Floats, scale: float) -> Features:
     """`scale` is the length to expect of a chapter, in seconds."""
-    count = len(vectors)
     centred = vectors - vectors.mean(axis=0)
-    sums = np.concatenate([np.zeros_like(centred[:1]), centred.cumsum(axis=0)])
-    here, unit = np.arange(count), unit_length(centred)
+    sums = np.zeros((len(centred) + 1, centred.shape[1]), centred.dtype)
+    centred.cumsum(axis=0, out=sums[1:])
+    blocks = np.array_split(np.arange(len(centred)), -(-len(centred) // _BLOCK))
     features: Features = {}
     for name, seconds in {"15s": 15, "40s": 40, "half": scale / 2, "whole": scale}.items():
-        # Two nested windows make a taper, so that nearer sentences count for more.
-        before = after = np.zeros_like(centred)
-        for reach in (seconds / 2, seconds):
-            before = (
-                before + sums[here] - sums[np.searchsorted(starts, starts - reach).clip(0, here - 1).clip(0)]
-            )
-            after = (
-                after
-                + sums[np.searchsorted(starts, starts + reach).clip(here + 2).clip(0, count)]
-                - sums[here]
-            )
-        before, later, after = unit_length(before), unit_length(after - 2 * centred), unit_length(after)
-        likeness = standardised(np.einsum("ij,ij->i", before, after))
+        across, ahead, behind = np.hstack(
+            [_likenesses(centred, sums, starts, seconds, rows) for rows in blocks]
+        )
+        likeness = standardised(across)
         features[f"likeness {name}"] = likeness
         features[f"dip {name}"] = likeness - mean_around(likeness, starts, -seconds, seconds)
         if name in ("15s", "half"):
-            ahead, behind = np.einsum("ij,ij->i", unit, later), np.einsum("ij,ij->i", unit, before)
             lean = standardised(ahead - behind)
             features[f"ahead {name}"], features[f"behind {name}"] = standardised(ahead), standardised(behind)
             features[f"lean {name}"] = lean
@@ -74,6 +66,21 @@ def cohesion(vectors: Floats, starts: Floats, scale: float) -> Features:
         features[f"split near {name}"] = np.log(mean_around(chance, starts, -10, 10) + 1e-4)
         features[f"split soon {name}"] = np.log(mean_around(chance, starts, 0, 25) + 1e-4)
     return features
+
+
+def _likenesses(
+    centred: Floats, sums: Floats, starts: Floats, seconds: float, here: NDArray[np.intp]
+) -> Floats:
+    """For some sentences: of what precedes to what follows, and of each to what follows and precedes."""
+    own = centred[here]
+    before = after = np.zeros_like(own)
+    # Two nested windows make a taper, so that nearer sentences count for more.
+    for reach in (seconds / 2, seconds):
+        first = np.searchsorted(starts, starts[here] - reach).clip(0, here - 1).clip(0)
+        last = np.searchsorted(starts, starts[here] + reach).clip(here + 2).clip(0, len(starts))
+        before, after = before + sums[here] - sums[first], after + sums[last] - sums[here]
+    own, before, later, after = map(unit_length, (own, before, after - 2 * own, after))
+    return np.array([np.einsum("ij,ij->i", *pair) for pair in ((before, after), (own, later), (own, before))])
 
 
 def vocabulary_turnover(transcript: Transcript, scale: float) -> Features:

@@ -5,11 +5,13 @@ import time
 
 from distributed import Client, LocalCluster
 
-from tests.courses import COMMAND, HASHING, clip, contents, fresh_copy
+from tests.courses import COMMAND, HASHING, captions, clip, contents, fresh_copy, script
 
 
 def test_a_cluster_builds_the_same_site_though_a_worker_is_killed(sitegen, course, tmp_path):
     clip(course / "c.mp4", 45, HASHING)
+    # Enough text for the workers to analyse that too.
+    (course / "b.vtt").write_text(captions(script(1), seconds=240))
     local = fresh_copy(course, tmp_path / "local/course")
     sitegen("build", local)
     with (
