@@ -15,7 +15,7 @@ __all__ = ["Recognition", "recognise"]
 
 REVISION = 1
 BATCH = 4  # Windows decoded and saved together: two minutes of speech at most.
-# For windows with no prompt. A prompt gains more than a second beam, and both would pass 2 GB on two cores.
+# For windows with no prompt. After one, a second beam costs twice as much, and two workers reach 2 GB.
 BEAMS = 2
 # Whisper spells these scripts out nearly byte by byte, and a full window would pass its limit of 224 tokens.
 MANY_TOKENS = frozenset("am as bn bo gu hi hy ka km kn lo ml mr my ne pa sa si ta te th".split())  # noqa: SIM905
