@@ -50,7 +50,7 @@ def main() -> None:
             children = build.children(recursive=True)
             build.kill()
             build.wait()
-            kills += 1
+            kills, longest = kills + 1, 1.1 * longest  # So that kills reach the end of a slow build too.
             alive = psutil.wait_procs(children, timeout=2)[1]
             faults += [f"left behind: {child}" for child in alive if child.status() != psutil.STATUS_ZOMBIE]
         else:
