@@ -1,7 +1,6 @@
 """Errors whose message is fit for the user: one line with the file, the cause and the cure."""
 
 from collections.abc import Collection
-from difflib import get_close_matches
 
 
 class SitegenError(Exception):
@@ -28,6 +27,8 @@ class CancelledError(SitegenError):
 
 def suggestion(name: str, known: Collection[str], otherwise: str = "") -> str:
     """The cure for a name that is not among those known."""
+    from difflib import get_close_matches
+
     if close := get_close_matches(name.lower(), known, n=1):
         return f"Did you mean `{close[0]}`?"
     return otherwise or f"The choices are: {', '.join(known)}."

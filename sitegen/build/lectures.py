@@ -69,11 +69,14 @@ class Work:
     failure: str = ""
 
     def __post_init__(self) -> None:
-        self.inputs: Inputs
         self.brief: Brief
         self.survey: Survey
         self.authored: tuple[Chapter, ...]  # The author's chapters, trimmed.
         self.lecture: Saved[Lecture]
+
+    @property
+    def inputs(self) -> Inputs:
+        return self.brief.inputs
 
     @property
     def is_surveyed(self) -> bool:
@@ -111,8 +114,7 @@ class Lectures:
             FFPROBE.require()
 
         def read(work: Work) -> None:
-            work.inputs = read_inputs(work.source, self.settings, work.runner)
-            work.brief = Brief(work.inputs, self.contents.glossary)
+            work.brief = Brief(read_inputs(work.source, self.settings, work.runner), self.contents.glossary)
 
         self.each(read)
         planned = [self._planned(work) for work in self.all]

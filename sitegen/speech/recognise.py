@@ -49,13 +49,8 @@ def recognise(
             while group := tuple(islice(windows, BATCH)):
                 prepare(name, settings.device, runner.progress)
                 prompts = tuple(prompt(phrases, window.span, language) for window in group)
-                yield Batch(
-                    model,
-                    language,
-                    group,
-                    prompts,
-                    1 if all(prompts) or settings.quality == "fast" else BEAMS,
-                )
+                beams = 1 if all(prompts) or settings.quality == "fast" else BEAMS
+                yield Batch(model, language, group, prompts, beams)
 
         def key(batch: Batch) -> object:
             return source, batch.beams, batch.prompts, [window.timeline for window in batch.windows]

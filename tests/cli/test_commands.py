@@ -24,6 +24,7 @@ from tests.courses import (
     slugs,
     spawn,
     transcript,
+    workers_of,
 )
 from tests.recordings import ffmpeg
 
@@ -166,7 +167,7 @@ def test_a_large_course_is_analysed_in_several_processes_to_the_same_site(sitege
         most = 0
         while build.poll() is None:
             with suppress(psutil.Error):
-                most = max(most, sum("sitegen.build.worker" in c.cmdline() for c in build.children()))
+                most = max(most, len(workers_of(build)))
             time.sleep(0.1)
     assert (build.returncode, most) == (0, 2)
     assert contents(course / "site") == contents(in_one / "site")

@@ -27,6 +27,7 @@ from tests.courses import (
     slugs,
     spawn,
     transcript,
+    workers_of,
 )
 
 
@@ -224,16 +225,12 @@ def test_no_child_outlives_a_stopped_build(course, tmp_path, monkeypatch, progra
     assert stop == signal.SIGKILL or (build.returncode, said.strip().split(".")[0]) == (130, "Stopped")
 
 
-def worker_of(build):
-    return next((child for child in build.children() if "sitegen.build.worker" in child.cmdline()), None)
-
-
 @pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP])
 def test_a_worker_that_dies_or_hangs_costs_only_a_retry(sitegen, course, tmp_path, fault):
     env = os.environ | {"SITEGEN_STALL_SECONDS": "4"}
     build = psutil.Popen([*COMMAND, "build", course], stdout=subprocess.DEVNULL, env=env)
-    wait_until(lambda: worker_of(build))
-    worker = worker_of(build)
+    wait_until(lambda: workers_of(build))
+    worker = workers_of(build)[0]
     worker.send_signal(fault)
     assert build.wait(120) == 0
     assert not worker.is_running()

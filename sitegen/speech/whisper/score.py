@@ -42,11 +42,11 @@ def score(task: Task) -> list[float]:
     audio = excerpt(task.recording, task.sound, question.span)
     encoded = model.encode(audio, math.ceil(question.span[1] - question.span[0]) + PADDING)
     start = start_sequence(tokenizer, tokenizer.encode(question.prompt))
-    before = tokenizer.encode(question.before)
+    before, after = tokenizer.encode(question.before), tokenizer.encode(question.after)
     scores: list[float] = []
     for reading in question.readings:
         _, probabilities = model.align(encoded, start, before + tokenizer.encode(reading + question.after))
         logs = [math.log(max(probability, 1e-12)) for probability in probabilities[len(before) :]]
-        own = len(logs) - len(tokenizer.encode(question.after))
+        own = len(logs) - len(after)
         scores.append(max(sum(logs[:own]), -math.inf if scores else SOMETHING_ELSE) + sum(logs[own:]))
     return scores

@@ -27,7 +27,7 @@ class Batch:
     language: str
     windows: tuple[Window, ...]
     prompts: tuple[str, ...]
-    beams: int = 1
+    beams: int
 
 
 @dataclass(frozen=True, slots=True)
