@@ -165,9 +165,7 @@ def open_video(recording: Recording) -> Iterator[Video]:
     # A task has one core.
     cv2.setNumThreads(1)
     try:
-        with av.open(
-            file_url(recording.path), container_options=LOCAL_ONLY, metadata_errors="ignore"
-        ) as file:
+        with av.open(file_url(recording.path), container_options=LOCAL_ONLY) as file:
             yield Video(file, recording.probe.video.index)
     except av.FFmpegError as error:
         raise LectureError(

@@ -86,7 +86,7 @@ def survey_sound(path: Path, index: int, duration: float) -> Survey:
 @contextmanager
 def _opened(path: Path) -> Iterator[Any]:
     try:
-        with av.open(file_url(path), container_options=LOCAL_ONLY, metadata_errors="replace") as container:
+        with av.open(file_url(path), container_options=LOCAL_ONLY) as container:
             yield container
     except av.FFmpegError as error:
         raise LectureError(
