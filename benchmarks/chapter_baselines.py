@@ -6,11 +6,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.decomposition import LatentDirichletAllocation
 
+from sitegen.chapters.boundaries.speech_features import usual_length
 from sitegen.chapters.material import Material
-from sitegen.chapters.mmtoc import candidate_points, mmtoc_boundaries, mmtoc_costs, price_of
-from sitegen.chapters.program import cheapest_partition
-from sitegen.chapters.saliency import SalientWords, salient_words, visual_saliency
-from sitegen.chapters.speech_features import usual_length
+from sitegen.chapters.mmtoc.cost import candidate_points, mmtoc_boundaries, mmtoc_costs, price_of
+from sitegen.chapters.mmtoc.program import cheapest_partition
+from sitegen.chapters.mmtoc.saliency import SalientWords, salient_words, visual_saliency
 from sitegen.model import Sentence, Word
 from sitegen.text.phrases import NOUNS
 

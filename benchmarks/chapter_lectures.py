@@ -5,10 +5,10 @@ from pathlib import Path
 
 from benchmarks import corpus
 from benchmarks.slides import rendered_slides
-from sitegen.build.runner import open_runner
 from sitegen.chapters.material import Material, embed_sentences
 from sitegen.chapters.transcript import Transcript
 from sitegen.model import Chapter
+from sitegen.running.runner import open_runner
 
 SLIDE_SOURCE = "slide-lectures"
 CACHE = Path(__file__).parent / "work" / "chapters"

@@ -10,8 +10,8 @@ from benchmarks.chapter_lectures import SLIDE_SOURCE, Marked, lecture_weights
 from benchmarks.chapter_scores import rouge_1
 from benchmarks.corpus import LANGUAGE
 from sitegen.chapters.series import Floats
-from sitegen.chapters.title_options import option_features, title_options
-from sitegen.chapters.title_words import chapter_words, joint_features, speech_scores, word_chances
+from sitegen.chapters.titles.options import option_features, title_options
+from sitegen.chapters.titles.words import chapter_words, joint_features, speech_scores, word_chances
 from sitegen.chapters.weights import Linear, TitleWeights
 from sitegen.text.words import stem, tokens
 

@@ -13,8 +13,8 @@ from benchmarks.chapter_lectures import SLIDE_SOURCE, Marked, marked_lectures
 from benchmarks.chapter_scores import balanced_f1, boundary_f1, by_source, marks, pk, rouge_1
 from benchmarks.chapter_title_training import TitleTrainer
 from sitegen.chapters.contents import find_starts
-from sitegen.chapters.keyphrases import key_phrases
-from sitegen.chapters.titles import assign_titles, rank_options
+from sitegen.chapters.titles.choose import assign_titles, rank_options
+from sitegen.chapters.titles.keyphrases import key_phrases
 from sitegen.chapters.weights import BoundaryWeights
 from sitegen.config import ChapterSettings
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from benchmarks.corpus import Talk, add_data_option, slide_lectures
 from benchmarks.slides import CACHE
-from sitegen.build.cache import write_whole
-from sitegen.build.runner import open_runner
-from sitegen.slides.align import align_deck, spread_deck
-from sitegen.slides.deck import Deck, read_deck
+from sitegen.disk import write_whole
+from sitegen.running.runner import open_runner
+from sitegen.slides.decks.align import align_deck, spread_deck
+from sitegen.slides.decks.deck import Deck, read_deck
 from sitegen.slides.saliency import FEATURES, PAPER_WEIGHTS, features, learn_weights
 
 TUNED_ON_EVERY = 2  # The alignment's costs, but not its test of fit, were set on every second lecture.

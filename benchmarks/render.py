@@ -15,7 +15,7 @@ import numpy as np
 import pypdfium2
 
 from benchmarks.corpus import add_data_option, slide_lectures
-from sitegen.build.cache import replacing
+from sitegen.disk import replacing
 from sitegen.export.webvtt import captions_vtt
 from sitegen.media.probe import probe
 from sitegen.model import Cue

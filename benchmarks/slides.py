@@ -16,10 +16,11 @@ import pypdfium2
 from benchmarks.corpus import add_data_option, slide_lectures
 from benchmarks.peer_slides import cpu_seconds, detect_scenes, read_scenes
 from benchmarks.render import WORK, rendered, showings, webcam_hour
-from sitegen.build.cache import digest, write_whole
-from sitegen.build.runner import open_runner
+from sitegen.digests import digest
+from sitegen.disk import write_whole
 from sitegen.media.probe import probe
 from sitegen.model import Recording, Slide
+from sitegen.running.runner import open_runner
 from sitegen.slides.find import find_slides, scan
 
 TOLERANCE = 2.0

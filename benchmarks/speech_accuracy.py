@@ -16,13 +16,13 @@ from benchmarks import whisper_peer
 from benchmarks.corpus import add_data_option
 from benchmarks.decoys import decoys
 from benchmarks.word_errors import Score, rare_words, score, second_half
-from sitegen.build.cache import digest_bytes
-from sitegen.build.runner import open_runner
 from sitegen.config import SpeechSettings
+from sitegen.digests import digest_bytes
 from sitegen.media.probe import probe
 from sitegen.model import Recording, Runner, Slide, Sound
-from sitegen.slides.align import spread_deck
-from sitegen.slides.deck import read_deck
+from sitegen.running.runner import open_runner
+from sitegen.slides.decks.align import spread_deck
+from sitegen.slides.decks.deck import read_deck
 from sitegen.slides.find import find_slides
 from sitegen.speech.adapt import adapt, question
 from sitegen.speech.models import model_name

@@ -9,11 +9,11 @@ import jiwer
 
 from benchmarks.corpus import add_data_option
 from benchmarks.whisper_peer import peer_model
-from sitegen.build.cache import digest_bytes
-from sitegen.build.runner import open_runner
 from sitegen.config import SpeechSettings
+from sitegen.digests import digest_bytes
 from sitegen.media.probe import probe
 from sitegen.model import Recording
+from sitegen.running.runner import open_runner
 from sitegen.speech.language import detect_language
 from sitegen.speech.models import model_name
 from sitegen.speech.recognise import recognise

@@ -6,8 +6,8 @@ import time
 from collections import Counter
 from typing import Any
 
-from sitegen.build.runner import StageRunner
 from sitegen.cli.main import main
+from sitegen.running.runner import StageRunner
 
 seconds: Counter[str] = Counter()
 _stage = StageRunner.stage

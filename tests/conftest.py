@@ -5,9 +5,9 @@ from contextlib import ExitStack
 import pytest
 from hypothesis import settings
 
-from sitegen.build.runner import open_runner
 from sitegen.cli.main import ONE_THREAD
 from sitegen.cli.server import serving
+from sitegen.running.runner import open_runner
 
 # As on the command line. Sums split over threads also round differently.
 os.environ.update(ONE_THREAD)

@@ -42,7 +42,7 @@ def spawn(*arguments, **options):
 
 
 def workers_of(build):
-    return [child for child in build.children() if "sitegen.build.worker" in child.cmdline()]
+    return [child for child in build.children() if "sitegen.running.worker" in child.cmdline()]
 
 
 def contents(folder):

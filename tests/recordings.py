@@ -2,7 +2,7 @@
 
 import subprocess
 
-from sitegen.build.cache import digest_bytes
+from sitegen.digests import digest_bytes
 from sitegen.media.probe import probe
 from sitegen.model import Recording
 

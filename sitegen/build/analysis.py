@@ -8,13 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ParamSpec, cast, get_type_hints
 
-from sitegen.build import trim
 from sitegen.build.authored import author_chapters, author_tracks
 from sitegen.build.inputs import Inputs
 from sitegen.build.results import Draft, Survey
-from sitegen.build.runner import StageRunner
-from sitegen.build.workers import WorkerError
 from sitegen.chapters.find import add_keyphrases, find_chapters
+from sitegen.course import trim
 from sitegen.errors import LectureError, ProgramError
 from sitegen.export.webvtt import captions_vtt
 from sitegen.keywords.extract import find_keywords
@@ -31,8 +29,10 @@ from sitegen.model import (
     Word,
 )
 from sitegen.publish.budget import shows_slides
-from sitegen.slides.align import align_deck, spread_deck
-from sitegen.slides.deck import Deck, read_deck
+from sitegen.running.runner import StageRunner
+from sitegen.running.workers import WorkerError
+from sitegen.slides.decks.align import align_deck, spread_deck
+from sitegen.slides.decks.deck import Deck, read_deck
 from sitegen.slides.find import find_slides
 from sitegen.slides.poster import poster
 from sitegen.speech.adapt import adapt

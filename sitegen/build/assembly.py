@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from sitegen.build.cache import digest
-from sitegen.build.runner import Saved, StageRunner
-from sitegen.build.source import Source
+from sitegen.course.source import Source
+from sitegen.digests import digest
 from sitegen.model import Chapter, Keyword, Lecture, Media
+from sitegen.running.runner import Saved, StageRunner
 from sitegen.site.design import Design
 from sitegen.site.model import Card, Course, Link, card
 

@@ -1,9 +1,9 @@
 """The author's captions and chapters for a lecture: beside the recording, or inside it."""
 
-from sitegen.build.chapter_file import parse_chapters
 from sitegen.build.inputs import Inputs
-from sitegen.build.runner import StageRunner
+from sitegen.course.chapter_file import parse_chapters
 from sitegen.model import CaptionTrack, Chapter
+from sitegen.running.runner import StageRunner
 from sitegen.text.files import read_text
 from sitegen.text.language import detect_language, language_code
 

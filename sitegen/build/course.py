@@ -7,18 +7,19 @@ from functools import partial
 from pathlib import Path
 
 from sitegen.build.assembly import Assembly, Finished, Stored
-from sitegen.build.discover import Contents, discover
 from sitegen.build.finishing import finish, hosted_elsewhere
 from sitegen.build.last_good import last_good, record
 from sitegen.build.lectures import Lectures, Work
 from sitegen.build.media import MediaStore
-from sitegen.build.names import title_from
-from sitegen.build.output import check_output, commit, is_output, uploads_folder
-from sitegen.build.reporting import Observer, Report
-from sitegen.build.settings import load_settings
-from sitegen.build.workspace import Workspace, locked, open_workspace
+from sitegen.build.output import check_output, commit
+from sitegen.build.reporting import BuildObserver, Report
 from sitegen.config import Quality, Settings
+from sitegen.course.discover import Contents, discover
+from sitegen.course.names import title_from
+from sitegen.course.settings import load_settings
+from sitegen.running.workspace import Workspace, locked, open_workspace
 from sitegen.site.design import Design, load_design
+from sitegen.site.folder import is_output, uploads_folder
 from sitegen.site.model import Course
 
 _SITE = "the site"
@@ -38,7 +39,7 @@ class Options:
         return (self.output or course / "site").resolve()
 
 
-def build(course: Path, options: Options, observer: Observer) -> Report:
+def build(course: Path, options: Options, observer: BuildObserver) -> Report:
     course = course.resolve()
     output = options.output_of(course)
     settings = load_settings(course, options.quality)
@@ -50,7 +51,7 @@ def build(course: Path, options: Options, observer: Observer) -> Report:
     with open_workspace(
         course, settings.speech, observer, options.jobs, options.cluster, options.dry_run
     ) as workspace:
-        return _Build(course, options, settings, design, contents, workspace).run()
+        return _Build(course, options, settings, design, contents, workspace).run(observer)
 
 
 class _Build:
@@ -72,9 +73,9 @@ class _Build:
         self.finished: dict[str, Finished] = {}
         self.publishing = threading.Lock()
 
-    def run(self) -> Report:
+    def run(self, observer: BuildObserver) -> Report:
         lectures = self.lectures
-        due = {plan.source.name for plan in lectures.plan() if plan.expected}
+        due = {plan.source.name for plan in lectures.plan(observer) if plan.expected}
         if not self.options.dry_run:
             lectures.each(partial(self._survey, due=due))
             if self.options.github_pages and not self.settings.publish.media_url:

@@ -4,19 +4,19 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from sitegen.build.cache import write_whole
-from sitegen.build.chapter_file import format_chapters
-from sitegen.build.discover import Contents, discover, lone_source
-from sitegen.build.draft_marks import is_untouched_draft, marked
 from sitegen.build.lectures import Lectures, Work
-from sitegen.build.reporting import Observer
-from sitegen.build.settings import SETTINGS_FILE, load_settings
-from sitegen.build.source import Source
-from sitegen.build.walk import classify
-from sitegen.build.workspace import CACHE, open_workspace
+from sitegen.build.reporting import BuildObserver
 from sitegen.config import Quality
+from sitegen.course.chapter_file import format_chapters
+from sitegen.course.discover import Contents, discover, lone_source
+from sitegen.course.draft_marks import is_untouched_draft, marked
+from sitegen.course.settings import SETTINGS_FILE, load_settings
+from sitegen.course.source import Source
+from sitegen.course.walk import classify
+from sitegen.disk import write_whole
 from sitegen.errors import LectureError, UsageError
 from sitegen.model import Chapter
+from sitegen.running.workspace import CACHE, open_workspace
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Drafts:
     failures: list[str] = field(default_factory=list)
 
 
-def write_drafts(course: Path, observer: Observer, quality: Quality | None, jobs: int | None) -> Drafts:
+def write_drafts(course: Path, observer: BuildObserver, quality: Quality | None, jobs: int | None) -> Drafts:
     settings = load_settings(course, quality)
     contents = discover(course, settings).required(course)
     drafts = Drafts()
@@ -56,7 +56,7 @@ def write_drafts(course: Path, observer: Observer, quality: Quality | None, jobs
 
     with open_workspace(course, settings.speech, observer, jobs) as workspace:
         lectures = Lectures(contents, settings, workspace)
-        lectures.plan()
+        lectures.plan(observer)
         lectures.each(lectures.survey)
         lectures.share_terms()
         for work in lectures.sound:
@@ -73,7 +73,7 @@ def _course_of(path: Path) -> Path:
 
 
 def lecture_chapters(
-    path: Path, observer: Observer, quality: Quality | None, jobs: int | None
+    path: Path, observer: BuildObserver, quality: Quality | None, jobs: int | None
 ) -> tuple[tuple[Chapter, ...], list[str]]:
     """One recording's or caption file's chapters, on its own timeline, and any warnings."""
     file = classify(path)
@@ -85,7 +85,7 @@ def lecture_chapters(
     found: list[Chapter] = []
     with open_workspace(course, settings.speech, observer, jobs) as workspace:
         lectures = Lectures(contents, settings, workspace)
-        lectures.plan()
+        lectures.plan(observer)
         lectures.each(lambda work: found.extend(work.brief.analysis(work.runner).original_chapters))
     if lectures.failures:
         raise LectureError(lectures.failures[0])

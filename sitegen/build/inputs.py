@@ -4,13 +4,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from sitegen.build.cache import digest, stamp
-from sitegen.build.runner import StageRunner
-from sitegen.build.source import Source
 from sitegen.config import Settings
+from sitegen.course.source import Source
+from sitegen.digests import digest
+from sitegen.disk import stamp
 from sitegen.errors import LectureError
 from sitegen.export.formats import clock
 from sitegen.model import Probe, Recording, Timeline
+from sitegen.running.runner import StageRunner
 from sitegen.speech.models import identity, model_name
 
 

@@ -8,14 +8,14 @@ from pathlib import Path
 import msgspec
 
 from sitegen.build.assembly import Finished, Stored
-from sitegen.build.cache import digest, encode
 from sitegen.build.finishing import upload_name
 from sitegen.build.lectures import Work
-from sitegen.build.output import uploads_folder
-from sitegen.build.runner import StageRunner
 from sitegen.config import Settings
+from sitegen.digests import digest, encode
 from sitegen.model import Chapter, Lecture, Media
+from sitegen.running.runner import StageRunner
 from sitegen.site.addresses import picture_path
+from sitegen.site.folder import uploads_folder
 
 
 @dataclass(frozen=True)

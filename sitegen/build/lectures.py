@@ -6,19 +6,19 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from sitegen.build.authored import author_chapters
-from sitegen.build.discover import Contents
-from sitegen.build.failures import explain
 from sitegen.build.inputs import Inputs, read_inputs
-from sitegen.build.reporting import Planned
+from sitegen.build.reporting import BuildObserver, Planned
 from sitegen.build.results import Survey
-from sitegen.build.runner import Saved, StageRunner
-from sitegen.build.source import Source
-from sitegen.build.trim import trim_chapters
-from sitegen.build.workspace import Workspace
 from sitegen.config import Settings
+from sitegen.course.discover import Contents
+from sitegen.course.source import Source
+from sitegen.course.trim import trim_chapters
 from sitegen.errors import LectureError
 from sitegen.model import Chapter, Lecture
 from sitegen.programs import FFMPEG, FFPROBE, TESSERACT
+from sitegen.running.failures import explain
+from sitegen.running.runner import Saved, StageRunner
+from sitegen.running.workspace import Workspace
 
 if TYPE_CHECKING:
     from sitegen.build.analysis import Analysis
@@ -107,7 +107,7 @@ class Lectures:
     def each(self, step: Callable[[Work], object], works: Iterable[Work] | None = None) -> None:
         self.workspace.each(lambda work: self.attempt(step, work), self.sound if works is None else works)
 
-    def plan(self) -> list[Planned]:
+    def plan(self, observer: BuildObserver) -> list[Planned]:
         """Read and probe the files, check that what they need is installed, and announce the work."""
         if any(work.source.pictures for work in self.all):
             FFMPEG.require()
@@ -122,12 +122,12 @@ class Lectures:
         if any(inputs.main for inputs in due):
             FFMPEG.version()
         if filmed := {inputs.language for inputs in due if inputs.picture}:
-            from sitegen.slides.ocr import check_language
+            from sitegen.slides.reading.ocr import check_language
 
             TESSERACT.version()
             for language in sorted(filmed - {""}):
                 check_language(language)
-        self.workspace.observer.planned(planned, self.contents.withheld)
+        observer.planned(planned, self.contents.withheld)
         return planned
 
     def _planned(self, work: Work) -> Planned:

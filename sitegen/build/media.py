@@ -5,14 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sitegen.build.cache import Cache, digest
 from sitegen.build.lectures import Work
-from sitegen.build.runner import StageRunner, Trace
 from sitegen.config import Settings
+from sitegen.digests import digest
 from sitegen.media.embed import embed_chapters
 from sitegen.media.encode import REVISION, Job, Rate, media_name, publish_media
 from sitegen.model import Chapter, Media
 from sitegen.publish.budget import Planned, plan
+from sitegen.running.cache import Cache
+from sitegen.running.runner import StageRunner, Trace
 
 _PAGE_BYTES_AN_HOUR = 1_500_000
 

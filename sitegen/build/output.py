@@ -7,20 +7,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from sitegen.build.cache import Cache, link_or_copy
+from sitegen.disk import link_or_copy
 from sitegen.errors import UsageError
+from sitegen.running.cache import Cache
+from sitegen.site.folder import MANIFEST
 
-MANIFEST = ".sitegen-files.json"
 _STAGING = ".sitegen-staging"
 _HARMLESS = {".git", ".gitignore", ".gitkeep", ".DS_Store", "Thumbs.db", "desktop.ini", "CNAME", _STAGING}
-
-
-def is_output(folder: Path) -> bool:
-    return (folder / MANIFEST).exists()
-
-
-def uploads_folder(output: Path) -> Path:
-    return output.with_name(f"{output.name}-media")
 
 
 def _recorded(folder: Path) -> set[str]:

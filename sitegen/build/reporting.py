@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sitegen.build.source import Source
+from sitegen.course.source import Source
+from sitegen.running.observer import Observer
 
 
 @dataclass(frozen=True)
@@ -24,13 +25,5 @@ class Report:
     uploads: Path | None = None  # The folder of media to host elsewhere.
 
 
-class Observer:
-    """Hears nothing. Calls may come from any thread."""
-
+class BuildObserver(Observer):
     def planned(self, lectures: list[Planned], withheld: list[Source]) -> None: ...
-
-    def progress(self, subject: str, doing: str, fraction: float) -> None: ...
-
-    def idle(self, subject: str) -> None: ...
-
-    def note(self, message: str) -> None: ...

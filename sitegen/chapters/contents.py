@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from sitegen.chapters.boundaries import combined_boundaries, learned_boundaries
-from sitegen.chapters.evidence import weigh_evidence
-from sitegen.chapters.keyphrases import key_phrases
+from sitegen.chapters.boundaries.evidence import weigh_evidence
+from sitegen.chapters.boundaries.methods import combined_boundaries, learned_boundaries
+from sitegen.chapters.boundaries.outline import Section, find_sections
+from sitegen.chapters.boundaries.speech_features import usual_length
 from sitegen.chapters.material import Material
-from sitegen.chapters.mmtoc import mmtoc_boundaries
-from sitegen.chapters.outline import Section, find_sections
+from sitegen.chapters.mmtoc.cost import mmtoc_boundaries
+from sitegen.chapters.mmtoc.program import SHORTEST
 from sitegen.chapters.parts import part_openers
-from sitegen.chapters.program import SHORTEST
-from sitegen.chapters.speech_features import usual_length
-from sitegen.chapters.title_options import short_forms
-from sitegen.chapters.titles import choose_titles
+from sitegen.chapters.titles.choose import choose_titles
+from sitegen.chapters.titles.keyphrases import key_phrases
+from sitegen.chapters.titles.options import short_forms
 from sitegen.chapters.weights import BoundaryWeights, Weights
 from sitegen.chapters.wording import capitalised
 from sitegen.config import ChapterSettings

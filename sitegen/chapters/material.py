@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from sitegen.chapters.saliency import SalientWords, salient_words
+from sitegen.chapters.boundaries.speech_features import speech_features
+from sitegen.chapters.mmtoc.saliency import SalientWords, salient_words
 from sitegen.chapters.series import Features, Floats
-from sitegen.chapters.speech_features import speech_features
 from sitegen.chapters.transcript import Transcript
 from sitegen.model import Runner, Slide
 from sitegen.text import embeddings

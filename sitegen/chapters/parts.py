@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sitegen.chapters.boundaries import unevenness
+from sitegen.chapters.boundaries.methods import unevenness
 from sitegen.chapters.material import Material
-from sitegen.chapters.mmtoc import common_saliency
-from sitegen.chapters.program import Costs, partition_of_size, segment_lengths
+from sitegen.chapters.mmtoc.cost import common_saliency
+from sitegen.chapters.mmtoc.program import Costs, partition_of_size, segment_lengths
 
 LONG_LECTURE = 45 * 60.0
 _FEWEST_CHAPTERS = 10

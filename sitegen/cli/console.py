@@ -11,8 +11,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
-from sitegen.build.reporting import Observer, Planned
-from sitegen.build.source import Source
+from sitegen.build.reporting import BuildObserver, Planned
+from sitegen.course.source import Source
 
 out = Console(soft_wrap=True)
 err = Console(soft_wrap=True, stderr=True)
@@ -45,7 +45,7 @@ def count(number: int, thing: str) -> str:
     return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
-class _Terminal(Observer):
+class _Terminal(BuildObserver):
     def __init__(self, bars: Progress) -> None:
         self.bars = bars
         self.tasks: dict[str, tuple[TaskID, str]] = {}
@@ -104,7 +104,7 @@ class _Terminal(Observer):
 
 
 @contextmanager
-def observing(console: Console = out) -> Iterator[Observer]:
+def observing(console: Console = out) -> Iterator[BuildObserver]:
     columns = (
         TextColumn("{task.description}", markup=False),
         TextColumn("{task.fields[doing]}", style="dim"),

@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from sitegen.build.course import Options
-from sitegen.build.settings import load_settings
 from sitegen.cli.building import build_and_report
 from sitegen.cli.console import count, say
+from sitegen.course.settings import load_settings
 from sitegen.errors import SitegenError, UsageError
 from sitegen.publish.budget import verdict
 from sitegen.publish.pages import check_remote, prepare

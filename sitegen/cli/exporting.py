@@ -3,12 +3,12 @@
 import sys
 from pathlib import Path
 
-from sitegen.build.cache import replacing, write_whole
 from sitegen.build.drafts import lecture_chapters, write_drafts
-from sitegen.build.walk import RECORDINGS
 from sitegen.cli.building import report_problems
 from sitegen.cli.console import err, observing, say
 from sitegen.config import Quality
+from sitegen.course.walk import RECORDINGS
+from sitegen.disk import replacing, write_whole
 from sitegen.errors import LectureError, UsageError
 from sitegen.export.formats import FORMATS
 from sitegen.media.embed import check_container, embed_chapters

@@ -171,8 +171,8 @@ def run(arguments: list[str]) -> int:
         click.echo("Stopped. The work so far is kept: run the same command to carry on.", err=True)
         return _INTERRUPTED
     except Exception as error:
-        from sitegen.build.failures import explain
         from sitegen.cli.console import complain
+        from sitegen.running.failures import explain
 
         explained: SitegenError = explain(error, "sitegen")
         complain("error", str(explained))

@@ -8,12 +8,13 @@ from pathlib import Path
 from watchfiles import Change, watch
 
 from sitegen.build.course import Options
-from sitegen.build.failures import explain
-from sitegen.build.output import check_output, uploads_folder
+from sitegen.build.output import check_output
 from sitegen.cli.building import build_and_report
 from sitegen.cli.console import complain, say
 from sitegen.cli.server import LOOPBACK, serving
 from sitegen.errors import UsageError
+from sitegen.running.failures import explain
+from sitegen.site.folder import uploads_folder
 
 _USUAL_PORT = 8000
 

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 from shutil import which
 
-from sitegen.build.cache import Cache
-from sitegen.build.settings import SETTINGS_FILE, load_settings
-from sitegen.build.walk import RECORDINGS
-from sitegen.build.workspace import CACHE, cache_folder, default_jobs, locked
 from sitegen.bundle import BUNDLE
 from sitegen.cli.console import count, observing, say
+from sitegen.course.settings import SETTINGS_FILE, load_settings
+from sitegen.course.walk import RECORDINGS
 from sitegen.errors import UsageError
 from sitegen.hub import models_folder
 from sitegen.programs import FFMPEG, FFPROBE, TESSERACT
+from sitegen.running.cache import Cache
+from sitegen.running.workspace import CACHE, cache_folder, default_jobs, locked
 from sitegen.speech.models import model_name
 from sitegen.text.files import read_text
 
@@ -61,7 +61,7 @@ def prune_cache(course: Path) -> None:
 def examine(course: Path) -> int:
     def settings() -> str:
         from sitegen.site.design import load_design
-        from sitegen.slides.ocr import check_language
+        from sitegen.slides.reading.ocr import check_language
 
         loaded = load_settings(course)
         load_design(course, loaded)

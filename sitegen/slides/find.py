@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 
 from sitegen.media.frames import open_video
 from sitegen.model import Recording, Runner, Slide, Span
-from sitegen.slides import cells, pictures
-from sitegen.slides.headings import arrange
+from sitegen.slides import pictures
+from sitegen.slides.decks.match import Matcher
+from sitegen.slides.decks.page import Deck
+from sitegen.slides.finding import cells
+from sitegen.slides.finding.scenes import Scene, caption_band, find_scenes, is_blank
+from sitegen.slides.finding.stills import Still, divide, find_stills
+from sitegen.slides.finding.unique import Sighting, join_builds, mark_returns, only_slides
 from sitegen.slides.lines import Line
-from sitegen.slides.match import Matcher
-from sitegen.slides.page import Deck
-from sitegen.slides.read import read_picture
-from sitegen.slides.scenes import Scene, caption_band, find_scenes, is_blank
+from sitegen.slides.reading.headings import arrange
+from sitegen.slides.reading.read import read_picture
 from sitegen.slides.showings import to_slides
-from sitegen.slides.stills import Still, divide, find_stills
-from sitegen.slides.unique import Sighting, join_builds, mark_returns, only_slides
 
 SCAN_REVISION = 3
 READING_REVISION = 2

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sitegen.model import Slide
+from sitegen.slides.decks.page import Page
 from sitegen.slides.lines import Sheet
-from sitegen.slides.page import Page
 from sitegen.slides.saliency import salient_words
 
 # MMToC's ρ: slides with this share of their words in common are the same slide.

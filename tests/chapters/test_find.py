@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitegen.build.runner import open_runner
 from sitegen.chapters.find import add_keyphrases, find_chapters
 from sitegen.config import ChapterSettings
 from sitegen.model import Chapter, Cue
+from sitegen.running.runner import open_runner
 from sitegen.text.sentences import sentences_from_cues
 from tests.chapters.lectures import ROOT, TOPICS, captioned, example, slide, spoken
 
@@ -205,7 +205,7 @@ def test_the_authors_chapters_get_key_phrases_and_nothing_else():
 def test_the_result_does_not_depend_on_hashing_and_needs_no_scikit_learn(tmp_path):
     program = """
 import pathlib, sys
-from sitegen.build.runner import open_runner
+from sitegen.running.runner import open_runner
 from sitegen.chapters.find import find_chapters
 from sitegen.config import ChapterSettings
 from tests.chapters.lectures import example

@@ -3,9 +3,9 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from sitegen.chapters.mmtoc import candidate_points, common_saliency, price_of
-from sitegen.chapters.program import Costs, cheapest_partition, partition_of_size
-from sitegen.chapters.saliency import SalientWords, content_stream, find_synonyms, salient_words
+from sitegen.chapters.mmtoc.cost import candidate_points, common_saliency, price_of
+from sitegen.chapters.mmtoc.program import Costs, cheapest_partition, partition_of_size
+from sitegen.chapters.mmtoc.saliency import SalientWords, content_stream, find_synonyms, salient_words
 from sitegen.chapters.transcript import Transcript
 from sitegen.text.ranking import text_rank
 from tests.chapters.lectures import TOPICS, slide, spoken

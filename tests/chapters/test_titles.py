@@ -1,9 +1,9 @@
 import pytest
 
+from sitegen.chapters.boundaries.outline import find_sections
 from sitegen.chapters.headings import heading_of, section_number, tidy_heading
-from sitegen.chapters.outline import find_sections
-from sitegen.chapters.phrases import title_phrases
-from sitegen.chapters.title_options import short_forms
+from sitegen.chapters.titles.options import short_forms
+from sitegen.chapters.titles.phrases import title_phrases
 from sitegen.chapters.transcript import read_line
 from sitegen.chapters.wording import capitalised, gerund
 from tests.chapters.lectures import slide

@@ -3,8 +3,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from sitegen.build import runner, workspace
 from sitegen.cli.main import run
+from sitegen.running import runner, workspace
 from tests.courses import TINY, captions, clip, script
 
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from sitegen.build.settings import load_settings
 from sitegen.cli.main import CHAPTER_FORMATS
 from sitegen.config import Settings
+from sitegen.course.settings import load_settings
 from sitegen.export.formats import FORMATS
 from tests.courses import (
     COMMAND,
@@ -83,7 +83,7 @@ def test_other_peoples_files_are_never_touched(sitegen, course, tmp_path):
 
 
 def test_a_read_only_course_builds_elsewhere(sitegen, course, tmp_path, monkeypatch):
-    monkeypatch.setattr("sitegen.build.workspace.user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setattr("sitegen.running.workspace.user_cache_path", lambda _: tmp_path / "cache")
     before = contents(course)
     course.chmod(0o555)
     sitegen("build", course, "-o", tmp_path / "out")

@@ -8,8 +8,8 @@ from pytest import approx
 
 from sitegen.errors import LectureError
 from sitegen.model import Sentence
-from sitegen.slides.align import align_deck, spread_deck
-from sitegen.slides.deck import read_deck
+from sitegen.slides.decks.align import align_deck, spread_deck
+from sitegen.slides.decks.deck import read_deck
 from sitegen.text.sentences import words_of
 from tests.slides.decks import (
     GRAPHS,

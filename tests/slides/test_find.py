@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from sitegen.build.runner import open_runner
 from sitegen.media.frames import Video
+from sitegen.running.runner import open_runner
 from sitegen.slides.poster import poster
 from tests.recordings import recording
 from tests.slides.decks import (

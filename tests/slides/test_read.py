@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from sitegen.errors import LectureError, UsageError
-from sitegen.slides import ocr
-from sitegen.slides.headings import clean_title
 from sitegen.slides.pictures import without_bars
-from sitegen.slides.read import read_picture
-from sitegen.slides.spelling import mend
+from sitegen.slides.reading import ocr
+from sitegen.slides.reading.headings import clean_title
+from sitegen.slides.reading.read import read_picture
+from sitegen.slides.reading.spelling import mend
 from tests.slides.decks import HEAPS, drawn, page, scenery, slide, text
 
 ABOUT = Path("talk.mp4")

@@ -1,8 +1,8 @@
 import numpy as np
 from pytest import approx
 
-from sitegen.slides.align import spread_deck
-from sitegen.slides.deck import read_deck
+from sitegen.slides.decks.align import spread_deck
+from sitegen.slides.decks.deck import read_deck
 from sitegen.slides.saliency import FEATURES, features, learn_weights
 from tests.slides.decks import HEAPS, page, pdf, text
 

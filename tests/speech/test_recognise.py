@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from sitegen.build.runner import open_runner
 from sitegen.config import SpeechSettings
 from sitegen.media.audio import RATE, samples
 from sitegen.model import Slide, Sound, Word
+from sitegen.running.runner import open_runner
 from sitegen.speech import recognise as first_pass
 from sitegen.speech.adapt import adapt
 from sitegen.speech.language import detect_language

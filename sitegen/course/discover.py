@@ -1,0 +1,181 @@
+"""Finding a course's lectures and what the author wrote about them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from natsort import natsort_keygen
+
+from sitegen.config import Settings
+from sitegen.course.draft_marks import is_untouched_draft
+from sitegen.course.frontmatter import Notes, read_notes
+from sitegen.course.grouping import Group, group_folder
+from sitegen.course.names import fold
+from sitegen.course.source import Source, main_file, source_of, with_distinct_slugs
+from sitegen.course.walk import File, Folder, real, walk
+from sitegen.errors import LectureError, UsageError
+from sitegen.text.files import read_text
+
+_natural = natsort_keygen()
+_WITHHOLDS = re.compile(r"^\s*(draft|start|end|cut)\s*[:=]", re.I | re.M)
+
+
+@dataclass
+class Contents:
+    sources: list[Source] = field(default_factory=list)
+    withheld: list[Source] = field(default_factory=list)
+    introduction: Notes = field(default_factory=Notes)
+    attachments: dict[str, Path] = field(default_factory=dict)
+    glossary: tuple[str, ...] = ()
+    warnings: list[str] = field(default_factory=list)
+
+    def required(self, course: Path) -> "Contents":
+        if not self.sources and not self.withheld:
+            raise UsageError(
+                f"{course}: holds no lectures. Put recordings (MP4, MP3, ...) or captions in it."
+            )
+        return self
+
+
+def lone_source(file: File, course: Path) -> Contents:
+    """The lecture of one file, with the side files next to it, whatever else its folder holds."""
+    contents = Contents()
+    _read_course_files(next(walk(course, ())), contents)
+    folder = next(walk(file.path.parent, ()))
+    folder.files = [f for f in folder.files if f.path != file.path and not _is_draft(f)] + [file]
+    groups, unmatched = group_folder(replace(folder, skipped=[]), captions_alone=file.kind == "captions")
+    group = next(group for group in groups if file in group.recordings + group.side_files)
+    if len(groups) == 1:
+        _adopt_lone_files(group, unmatched, folder.path, [])
+    if file.kind == "captions":
+        group = Group(side_files=[f for f in group.side_files if f == file or f.kind != "captions"])
+    notes = {f.path: read_notes(f.path) for f in group.of_kind("notes")}
+    contents.sources = [_source(group, course, 1, 1, notes, contents)[1]]
+    return contents
+
+
+def _is_draft(file: File) -> bool:
+    return file.kind in ("captions", "chapters") and is_untouched_draft(file.path)
+
+
+def discover(course: Path, settings: Settings, avoid: Sequence[Path] = ()) -> Contents:
+    """`avoid` are folders never to look in."""
+    contents = Contents()
+    own_theme = [course / settings.theme] if (course / settings.theme / "static").is_dir() else []
+    folders = list(walk(course, settings.exclude, [*avoid, *own_theme]))
+    _read_course_files(folders[0], contents)
+    notes = {f.path: read_notes(f.path) for folder in folders for f in folder.files if f.kind == "notes"}
+    linked = {path: _attachments(path, read, course, contents) for path, read in notes.items()}
+    used = {real(path) for files in (contents.attachments, *linked.values()) for path in files.values()}
+    for folder in folders:
+        with_notes = {fold(file.stem) for file in folder.files if file.kind == "notes"}
+        folder.files = [
+            file
+            for file in folder.files
+            if not _is_draft(file)
+            and not (
+                file.kind == "recording" and real(file.path) in used and fold(file.stem) not in with_notes
+            )
+        ]
+    captions_alone = not any(
+        f.kind == "recording" for folder in folders for f in folder.files + folder.skipped
+    )
+
+    grouped = {folder.path: group_folder(folder, captions_alone) for folder in folders}
+    found = []
+    for path, (groups, unmatched) in grouped.items():
+        if len(groups) == 1:
+            _adopt_lone_files(groups[0], unmatched, path, grouped.get(path.parent, ([], []))[1])
+        for number, group in enumerate(sorted(groups, key=lambda group: _natural(main_file(group).stem)), 1):
+            found.append(_source(group, course, number, len(groups), notes, contents))
+    sources = [source for _, source in sorted(found, key=lambda pair: _natural(pair[0]))]
+    used |= {real(source.deck) for source in sources if source.deck}
+    for _, unmatched in grouped.values():
+        for file in unmatched:
+            _report_unmatched(file, notes.get(file.path), real(file.path) in used, contents)
+
+    private = {real(p) for s in sources if s.notes.draft or s.notes.trims for p in s.files if p != s.deck}
+    contents.attachments = _without(private, contents.attachments, contents)
+    contents.withheld = [source for source in sources if source.notes.draft]
+    contents.sources = [
+        replace(source, attachments=_without(private, linked[source.notes_file], contents))
+        if source.notes_file
+        else source
+        for source in with_distinct_slugs([source for source in sources if not source.notes.draft])
+    ]
+    return contents
+
+
+def _read_course_files(top: Folder, contents: Contents) -> None:
+    recordings = {fold(file.stem) for file in top.files if file.kind == "recording"}
+    for file in list(top.files):
+        if (file.kind, fold(file.stem)) == ("notes", "index") and "index" not in recordings:
+            contents.introduction = read_notes(file.path)
+            _report_unmatched(file, contents.introduction, True, contents)
+            contents.attachments = _attachments(file.path, contents.introduction, top.path, contents)
+            top.files.remove(file)
+        elif (file.kind, fold(file.stem)) == ("text", "glossary"):
+            try:
+                lines = [" ".join(line.split()) for line in read_text(file.path).split("\n")]
+            except LectureError as error:
+                raise UsageError(str(error)) from error
+            terms = (re.sub(r"^([-–•*]|\d+[.)]) |[,; ]+$", "", line) for line in lines if line[:1] != "#")
+            contents.glossary = tuple(dict.fromkeys(filter(None, terms)))
+
+
+def _attachments(path: Path, notes: Notes, course: Path, contents: Contents) -> dict[str, Path]:
+    if not re.search(r"[\[<]", notes.body):  # No links, so no need to load the Markdown parser.
+        return {}
+    from sitegen.site.notes import linked_files, unusable_links
+
+    if not notes.draft:
+        contents.warnings += [f"{path}: {text}" for text in unusable_links(notes.body, path.parent, course)]
+    return linked_files(notes.body, path.parent, course)
+
+
+def _without(private: set[Path], attachments: dict[str, Path], contents: Contents) -> dict[str, Path]:
+    contents.warnings += [
+        f"{path}: notes link to it, but its lecture is trimmed or withheld, so it is not published."
+        for path in attachments.values()
+        if real(path) in private
+    ]
+    return {link: path for link, path in attachments.items() if real(path) not in private}
+
+
+def _adopt_lone_files(group: Group, unmatched: list[File], folder: Path, beside: list[File]) -> None:
+    """In one lecture's own folder, a side file need not share the recording's name."""
+    for kind in ("deck", "notes", "captions", "chapters", "text") if group.nameless else ("deck",):
+        lone = [file for file in unmatched if file.kind == kind]
+        if not group.of_kind(kind) and len({fold(file.stem).partition(".")[0] for file in lone}) == 1:
+            group.side_files += lone
+            unmatched[:] = [file for file in unmatched if file not in lone]
+    if group.nameless:
+        named_alike = [file for file in beside if fold(file.stem) == fold(folder.name)]
+        group.side_files += named_alike
+        beside[:] = [file for file in beside if file not in named_alike]
+
+
+def _source(
+    group: Group, course: Path, number: int, siblings: int, notes: dict[Path, Notes], contents: Contents
+) -> tuple[tuple[str, ...], Source]:
+    for text in group.of_kind("text"):
+        _report_unmatched(text, None, False, contents)
+    return source_of(group, course, number, siblings, notes, contents.warnings)
+
+
+def _report_unmatched(file: File, notes: Notes | None, linked: bool, contents: Contents) -> None:
+    if file.kind == "text":
+        try:
+            opening = read_text(file.path).lstrip()[:2000]
+        except (LectureError, OSError):
+            return
+        if opening.startswith("---") and _WITHHOLDS.search(opening):
+            raise UsageError(f"{file.path}: it trims or withholds, but notes must end in .md. Rename it.")
+    elif notes and (notes.draft or notes.trims):
+        raise UsageError(
+            f"{file.path}: it trims or withholds a lecture, but no recording has its name. "
+            "Give it the recording's name, or remove it."
+        )
+    elif not linked and fold(file.stem) != "readme":
+        contents.warnings.append(f"{file.path}: matches no lecture. Give it the recording's name to use it.")

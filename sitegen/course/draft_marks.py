@@ -1,0 +1,36 @@
+"""Telling a draft that nobody has edited from the author's own file.
+
+The mark is a digest of the rest of the file, inside the file, so it outlives the cache and a rename.
+"""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from sitegen.digests import digest
+from sitegen.errors import LectureError
+from sitegen.text.files import read_text
+
+_MARK = re.compile(r"^(?:#|NOTE) sitegen draft ([0-9a-f]{12})\b.*$", re.M)
+
+
+def _fingerprint(text: str) -> str:
+    return digest(text.split())[:12]
+
+
+def marked(text: str) -> str:
+    note = f"sitegen draft {_fingerprint(text)}: edit this file, and it is yours from then on."
+    if text.startswith("WEBVTT"):
+        header, _, cues = text.partition("\n")
+        return f"{header}\n\nNOTE {note}\n{cues}"
+    return f"# {note}\n{text}"
+
+
+def is_untouched_draft(path: Path) -> bool:
+    with suppress(OSError, LectureError):  # Whoever reads it for the lecture reports these.
+        with path.open("rb") as file:
+            if b"sitegen draft" not in file.read(400).replace(b"\0", b""):
+                return False
+        text = read_text(path)
+        return bool((mark := _MARK.search(text)) and mark[1] == _fingerprint(_MARK.sub("", text, count=1)))
+    return False

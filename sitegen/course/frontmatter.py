@@ -1,0 +1,196 @@
+"""A lecture's notes and their front matter.
+
+It looks like YAML but is read line by line, because YAML makes `start: 12:30` a number,
+`language: no` a boolean and `title: Heaps: part 2` an error.
+"""
+
+import datetime
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sitegen.course.times import parse_time
+from sitegen.errors import LectureError, UsageError, suggestion
+from sitegen.model import Span, Timeline
+from sitegen.text.files import read_text
+from sitegen.text.language import language_code
+
+_FENCE = re.compile(r"\s*(-{3,}|[-–—]*[–—][-–—]*|\+{3}|\.{3})\s*")
+_FIELD = re.compile(r"\s*([\w -]+?)\s*[:=：]\s*(.*)")
+_WITHHOLDING = re.compile(
+    r"\s*(draft\s*[:=]\s*\W?(true|yes)|(start|end|cut)\s*[:=]\s*(\W*\d[\d\W]*)?$)", re.I
+)
+_SYNONYMS = {"lang": "language", "author": "speaker", "cuts": "cut"}
+# Other tools' fields. Any further unknown one is an error, as it may have been meant to hide something.
+_IGNORED = {"tags", "aliases", "categories", "keywords", "description", "layout", "subtitle"}
+_FREE_TEXT = {"title", "speaker", "deck"}
+
+
+@dataclass(frozen=True)
+class Notes:
+    body: str = ""
+    title: str = ""
+    date: str = ""
+    speaker: str = ""
+    language: str = ""
+    slug: str = ""
+    url: str = ""
+    deck: str = ""
+    draft: bool = False
+    start: float = 0.0
+    end: float | None = None
+    cut: tuple[Span, ...] = ()
+
+    @property
+    def trims(self) -> bool:
+        return bool(self.start or self.end is not None or self.cut)
+
+    def timeline(self, duration: float) -> Timeline:
+        """What is left of a recording this long; raises ValueError with the cause."""
+        if any(time >= duration for time in (self.start, *(start for start, _ in self.cut))) and self.trims:
+            raise ValueError("`start` or a `cut` lies past the end of the recording")
+        end = duration if self.end is None else min(self.end, duration)
+        kept, position = [], self.start
+        for cut_start, cut_end in [*sorted(self.cut), (end, end)]:
+            if min(cut_start, end) > position:
+                kept.append((position, min(cut_start, end)))
+            position = max(position, cut_end)
+        if not kept:
+            raise ValueError("`start`, `end` and `cut` leave nothing of the recording")
+        return Timeline(tuple(kept))
+
+
+def _unquote(value: str) -> str:
+    quoted = re.fullmatch(r"""(?:["“„]((?:[^"“”\\]|\\.)*)["”“]|['‘]((?:[^']|'')*)['’])(\s+#.*)?""", value)
+    if not quoted:
+        return value
+    return re.sub(r'\\(["\\])', r"\1", quoted[1]) if quoted[1] is not None else quoted[2].replace("''", "'")
+
+
+def _date(value: str) -> str:
+    from dateutil.parser import parse
+
+    if not re.search(r"\d{4}", value):
+        raise ValueError(f'"{value}" has no four-digit year; write it as 2026-04-03')
+    # A second default shows up the parts that the text leaves out.
+    defaults = (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3))
+    orders = (False,) if re.match(r"\d{4}", value) else (False, True)
+    try:
+        dates = {parse(value, default=d, dayfirst=o, ignoretz=True).date() for d in defaults for o in orders}
+    except (ValueError, OverflowError):
+        raise ValueError(f'"{value}" is not a date such as 2026-04-03') from None
+    if len(dates) > 1:
+        raise ValueError(f'"{value}" is ambiguous; write the year, month and day, as in 2026-04-03')
+    return dates.pop().isoformat()
+
+
+def _yes_or_no(value: str) -> bool:
+    if value.lower() not in {"true", "yes", "on", "1", "false", "no", "off", "0"}:
+        raise ValueError(f'"{value}" is neither true nor false')
+    return value.lower() in {"true", "yes", "on", "1"}
+
+
+def _web_address(value: str) -> str:
+    if not re.fullmatch(r"https?://\S+", value):
+        raise ValueError(f'"{value}" is not an address that starts with https://')
+    return value
+
+
+def _slug(value: str) -> str:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,99}", value.lower()):
+        raise ValueError(f'"{value}" may hold only the letters a to z, digits and hyphens')
+    return value.lower()
+
+
+def _ranges(value: str) -> tuple[Span, ...]:
+    pieces = re.split(r"[-–—,;\[\]\"'“”‘’]|\bto\b|\band\b", value)
+    times = [parse_time(piece) for piece in pieces if piece.strip()]
+    ranges = tuple(zip(times[::2], times[1::2], strict=False))
+    if len(times) % 2 or any(start >= end for start, end in ranges):
+        raise ValueError(f'"{value}" is not a list of ranges such as 45:00-55:00')
+    return ranges
+
+
+_READERS: dict[str, Callable[[str], Any]] = {
+    "title": str,
+    "speaker": str,
+    "deck": str,
+    "date": _date,
+    "language": language_code,
+    "slug": _slug,
+    "url": _web_address,
+    "draft": _yes_or_no,
+    "start": parse_time,
+    "end": parse_time,
+    "cut": _ranges,
+}
+
+
+def _fields(lines: list[tuple[int, str]], name: str) -> dict[str, tuple[int, str]]:
+    fields: dict[str, tuple[int, str]] = {}
+    key = ""
+    for number, line in lines:
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        field = _FIELD.fullmatch(line)
+        found = _SYNONYMS.get(field[1].lower(), field[1].lower()) if field else ""
+        if key and (line.lstrip()[0] in "-–•" or (line[0].isspace() and found not in _READERS)):
+            more = line.strip() if key in _FREE_TEXT else re.sub(r"\s+#.*", "", line.strip())
+            fields[key] = (fields[key][0], f"{fields[key][1]} {more}".strip())
+        elif not field:
+            raise UsageError(f'{name}, line {number}: cannot read "{line.strip()}". Write it as name: value.')
+        elif found in fields:
+            raise UsageError(f"{name}, line {number}: `{found}` is given twice. Keep one line.")
+        elif found not in _READERS and found not in _IGNORED:
+            raise UsageError(f"{name}, line {number}: unknown field `{found}`. {suggestion(found, _READERS)}")
+        else:
+            key, value = found, _unquote(field[2].strip())
+            value = value if key in _FREE_TEXT else re.sub(r"(^|\s+)#.*", "", value)
+            fields[key] = (number, "" if re.fullmatch(r"[>|]-?", value) else value)
+    return fields
+
+
+def parse_notes(text: str, name: str) -> Notes:
+    lines = list(enumerate(text.split("\n"), 1))
+    while lines and not lines[0][1].strip():
+        lines.pop(0)
+    fields: dict[str, tuple[int, str]] = {}
+    if lines and _FENCE.fullmatch(lines[0][1]):
+        close = next((at for at, (_, line) in enumerate(lines) if at and _FENCE.fullmatch(line)), None)
+        if close is None:
+            raise UsageError(f"{name}: the front matter never ends. Close it with a line of ---.")
+        fields, lines = _fields(lines[1:close], name), lines[close + 1 :]
+    for number, line in lines[:8]:
+        if line.startswith("```"):
+            break
+        if _WITHHOLDING.match(line):
+            raise UsageError(
+                f'{name}, line {number}: "{line.strip()}" is outside the front matter. '
+                "Put it between two lines of --- at the very top."
+            )
+    values = {}
+    for key, (number, value) in fields.items():
+        try:
+            if key in _READERS and (value or key == "draft"):
+                values[key] = _READERS[key](value)
+        except ValueError as error:
+            raise UsageError(f"{name}, line {number}: {key}: {str(error).rstrip('.')}.") from None
+    notes = Notes(body="\n".join(line for _, line in lines).lstrip("\n").rstrip(), **values)
+    if notes.url and notes.trims:
+        raise UsageError(
+            f"{name}: a video hosted at `url` cannot be trimmed from here. "
+            "Remove `url`, or remove `start`, `end` and `cut`."
+        )
+    return notes
+
+
+def read_notes(path: Path) -> Notes:
+    """Notes that cannot be read stop the build: they may have trimmed or withheld their lecture."""
+    try:
+        return parse_notes(read_text(path), str(path))
+    except LectureError as error:
+        raise UsageError(str(error)) from error
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be read ({error.strerror}). Restore it or remove it.") from error

@@ -1,0 +1,126 @@
+"""One lecture as the author gave it: which file serves for what, and its title, date and slug."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sitegen.course.frontmatter import Notes
+from sitegen.course.grouping import Group, caption_stems
+from sitegen.course.names import date_in, distinct_slug, fold, readable, recording_name, slug_from, title_from
+from sitegen.course.walk import VIDEO, File
+from sitegen.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Source:
+    """One lecture's files."""
+
+    name: str  # The main file, relative to the course.
+    slug: str
+    title: str
+    date: str
+    section: tuple[str, ...]
+    main: Path
+    stem: str  # What a side file of this lecture is called, before its ending.
+    pictures: tuple[Path, ...]  # The recordings, best picture first.
+    voices: tuple[Path, ...]  # The same, best sound first.
+    captions: tuple[tuple[Path, str], ...]  # Each with the language in its name, if any.
+    deck: Path | None
+    chapters: Path | None
+    notes_file: Path | None
+    notes: Notes
+    attachments: dict[str, Path] = field(default_factory=dict)
+
+    @property
+    def files(self) -> list[Path]:
+        every = (
+            *self.pictures,
+            *(path for path, _ in self.captions),
+            self.deck,
+            self.chapters,
+            self.notes_file,
+        )
+        return [path for path in every if path]
+
+
+def _by_picture(group: Group) -> list[File]:
+    stems = frozenset(fold(file.stem) for file in group.recordings)
+    return sorted(
+        group.recordings,
+        key=lambda file: (file.rank >= len(VIDEO), recording_name(file.stem, stems).picture_rank, file.rank),
+    )
+
+
+def main_file(group: Group) -> File:
+    return (_by_picture(group) or group.of_kind("captions"))[0]
+
+
+def source_of(
+    group: Group, course: Path, number: int, siblings: int, all_notes: dict[Path, Notes], warnings: list[str]
+) -> tuple[tuple[str, ...], Source]:
+    """The lecture, after the names that it is sorted by."""
+    main, pictures = main_file(group), _by_picture(group)
+    stem = main.stem if pictures else caption_stems(main)[-1][0]
+    key = recording_name(stem, frozenset(fold(file.stem) for file in pictures)).lecture
+    if not group.nameless and fold(stem) != key:
+        stem = stem[: len(key)]  # Without the name of the view.
+    folders = main.path.parent.relative_to(course).parts
+    title, date, identity = title_from(stem), date_in(stem), key if group.nameless else stem
+    order, section = (*folders, stem), folders
+    # Zoom's cloud names tell a folder's meetings apart; other programs' names say nothing.
+    if group.nameless and folders and (siblings == 1 or not date):
+        title, section = title_from(folders[-1]), folders[:-1]
+        date = date or date_in(folders[-1])
+        title = title if siblings == 1 else f"{title} ({number})"
+        identity = identity if number > 1 or date_in(stem) else ""
+    elif group.nameless and not date:
+        title = title_from(course.name) + (f" ({number})" if siblings > 1 else "")
+
+    chosen: dict[str, Path] = {}
+    for kind in ("deck", "chapters", "notes"):
+        for file in group.of_kind(kind):
+            if chosen.setdefault(kind, file.path) == file.path:
+                continue
+            if kind == "notes":
+                raise UsageError(f"{file.path}: {chosen[kind].name} is this lecture's notes too. Keep one.")
+            if kind == "chapters":
+                warnings.append(f"{file.path}: not used, because {chosen[kind].name} is. Keep one.")
+    notes = all_notes[chosen["notes"]] if "notes" in chosen else Notes()
+    if notes.deck:
+        chosen["deck"] = chosen["notes"].parent / notes.deck
+        if not (chosen["deck"].is_file() and chosen["deck"].resolve().is_relative_to(course)):
+            raise UsageError(
+                f'{chosen["notes"]}: deck: there is no "{notes.deck}" in the course. Correct it.'
+            )
+    # Opencast keeps the sound with the presenter.
+    voices = sorted(pictures, key=lambda file: not fold(file.stem).endswith("presenter"))
+    return tuple(map(fold, order)), Source(
+        name=readable(main.path.relative_to(course).as_posix()),
+        slug=notes.slug or slug_from("/".join((*folders, identity))),
+        title=notes.title or title,
+        date=notes.date or date,
+        section=tuple(map(title_from, section)),
+        main=main.path,
+        stem=main.stem if pictures else stem,
+        pictures=tuple(file.path for file in pictures),
+        voices=tuple(file.path for file in voices),
+        captions=tuple((file.path, _declared(file, stem)) for file in group.of_kind("captions")),
+        deck=chosen.get("deck"),
+        chapters=chosen.get("chapters"),
+        notes_file=chosen.get("notes"),
+        notes=notes,
+    )
+
+
+def _declared(captions: File, stem: str) -> str:
+    readings = caption_stems(captions)
+    return next((language for name, language in readings if fold(name) == fold(stem)), readings[-1][1])
+
+
+def with_distinct_slugs(sources: list[Source]) -> list[Source]:
+    """Where two names give one slug, the older file keeps it, so adding a lecture breaks no link."""
+    owners: dict[str, Source] = {}
+    for source in sorted(sources, key=lambda s: (not s.notes.slug, s.main.lstat().st_mtime_ns, s.name)):
+        other = owners.setdefault(source.slug, source)
+        if other is not source and source.notes.slug:
+            raise UsageError(f"{source.notes_file}: {other.name} has the slug {source.slug} too. Change one.")
+    return [s if owners[s.slug] is s else replace(s, slug=distinct_slug(s.slug, s.name)) for s in sources]

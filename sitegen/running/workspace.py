@@ -1,0 +1,141 @@
+"""A course's cache and workers, held by one command at a time."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
+
+from sitegen.config import SpeechSettings
+from sitegen.digests import digest
+from sitegen.errors import UsageError
+from sitegen.model import Task
+from sitegen.running.cache import Cache
+from sitegen.running.observer import Observer
+from sitegen.running.runner import StageRunner
+from sitegen.running.workers import Workers
+from sitegen.speech.models import most_workers
+from sitegen.watchdog import stopping
+
+CACHE = ".sitegen"
+# More lectures than this at once would only add memory: their tasks already fill the workers.
+_LOCAL_LECTURES = 2
+_ANALYSIS_BYTES = 350_000_000  # For a process that analyses text.
+
+
+def cache_folder(course: Path) -> Path:
+    if os.access(course, os.W_OK) and course.stat().st_mode & 0o222:
+        return course / CACHE
+    return user_cache_path("sitegen") / "courses" / digest(ascii(course))
+
+
+def default_jobs(speech: SpeechSettings) -> int:
+    """A worker for each core this process may use, as far as half the memory allows."""
+    import psutil
+    from loky import cpu_count
+
+    memory = psutil.virtual_memory().total // 2
+    return int(min(cpu_count(), most_workers(speech, memory), max(1, memory // _ANALYSIS_BYTES)))
+
+
+@contextmanager
+def locked(folder: Path, observer: Observer) -> Iterator[None]:
+    """Waits for any other command that is using `folder`. The system frees the lock if we are killed."""
+    lock = FileLock(user_cache_path("sitegen") / "locks" / digest(ascii(folder.resolve())))
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        observer.note(f"Waiting for another sitegen command that is using {folder}")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@dataclass
+class Workspace:
+    cache: Cache
+    executor: Executor
+    jobs: int
+    lectures_at_once: int
+    observer: Observer
+
+    def runner(self, subject: str) -> StageRunner:
+        def report(doing: str, fraction: float) -> None:
+            self.observer.progress(subject, doing, fraction)
+
+        return StageRunner(
+            self.cache, self.executor, self.jobs, self.cache.folder / "scratch" / "top", report
+        )
+
+    def separate_workers(self) -> None:
+        """From here on, tasks are mostly Python and need no speech model."""
+        if isinstance(self.executor, Workers):
+            self.executor.separate()
+
+    def each(self, action: Callable[[Task], None], items: Iterable[Task], at_once: int = 0) -> None:
+        """Lead a few lectures through their stages at once. The heavy work is done by the executor."""
+        with ThreadPoolExecutor(at_once or self.lectures_at_once) as leaders:
+            try:
+                for finished in as_completed([leaders.submit(action, item) for item in items]):
+                    finished.result()
+            except BaseException:
+                stopping.set()
+                leaders.shutdown(wait=False, cancel_futures=True)
+                raise
+
+
+def _cluster(address: str, stack: ExitStack) -> tuple[Executor, int]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UsageError("--cluster needs Dask. Install sitegen with its extra: '.[cluster]'.") from None
+    try:
+        client = stack.enter_context(Client(address, timeout=10, set_as_default=False))  # type: ignore[no-untyped-call]
+        client.wait_for_workers(1, timeout=60)
+    except (OSError, ValueError) as error:
+        raise UsageError(f"{address}: no Dask scheduler with workers there ({error}). Start one.") from error
+    return client.get_executor(pure=False), sum(client.nthreads().values())
+
+
+@contextmanager
+def open_workspace(
+    course: Path,
+    speech: SpeechSettings,
+    observer: Observer,
+    jobs: int | None = None,
+    cluster: str = "",
+    dry_run: bool = False,
+) -> Iterator[Workspace]:
+    with ExitStack() as stack:
+        folder = cache_folder(course)
+        if dry_run and not folder.exists():
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        else:
+            stack.enter_context(locked(folder, observer))
+        stopping.clear()
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / ".gitignore").write_text("*\n")
+        shutil.rmtree(folder / "scratch", ignore_errors=True)  # Left by a build that was killed.
+        cache = Cache(folder)
+        if cluster:
+            executor, threads = _cluster(cluster, stack)
+            jobs = jobs or threads
+        else:
+            jobs = jobs or default_jobs(speech)
+            executor = Workers(jobs)
+            stack.callback(executor.shutdown, cancel_futures=True)
+        try:
+            yield Workspace(cache, executor, jobs, jobs if cluster else min(jobs, _LOCAL_LECTURES), observer)
+        except BaseException:
+            stopping.set()
+            raise
+        finally:
+            cache.remember_digests()

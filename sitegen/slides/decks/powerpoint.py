@@ -1,0 +1,118 @@
+"""The text that a PowerPoint file shows its audience: no speaker notes, hidden slides or hidden shapes."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pptx import Presentation
+from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.shapes.group import GroupShape
+
+from sitegen.errors import LectureError
+from sitegen.slides.decks.page import Page, check_length
+from sitegen.slides.lines import Line, PlacedWord, Sheet, join, line_of
+from sitegen.slides.reading.headings import arrange, clean_title
+
+MOST_UNPACKED_BYTES = 500_000_000  # python-pptx holds the whole file in memory.
+
+# What the default template uses, in points, for text whose size is inherited.
+TITLE_POINTS, BODY_POINTS = 44, 22
+EMU_A_POINT = 12_700
+
+_FURNITURE = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.HEADER, PP_PLACEHOLDER.SLIDE_NUMBER)
+_UNNAMED_SECTION = re.compile(r"(default|untitled) section|standardabschnitt|sección predeterminada", re.I)
+
+
+def read_powerpoint(path: Path) -> tuple[Page, ...]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_BYTES:
+                raise LectureError(
+                    f"{path}: over the limit of 500 MB for a PowerPoint file. Export it as PDF."
+                )
+        return _pages(path, Presentation(str(path)))
+    except LectureError:
+        raise
+    except Exception as error:  # python-pptx lets through whatever zipfile, zlib and lxml raise.
+        raise LectureError(
+            f"{path}: the PowerPoint file is damaged or needs a password. Export it as PDF."
+        ) from error
+
+
+def _pages(path: Path, presentation: Any) -> tuple[Page, ...]:
+    check_length(path, len(presentation.slides))
+    size = presentation.slide_width, presentation.slide_height
+    shown = [
+        (number, slide)
+        for number, slide in enumerate(presentation.slides)
+        if slide.element.get("show") not in ("0", "false")
+    ]
+    sections = {
+        int(entry.get("id")): section.get("name", "")
+        for section in presentation.element.iter("{*}section")
+        for entry in section.iter("{*}sldId")
+        if not _UNNAMED_SECTION.fullmatch(section.get("name", ""))
+    }
+    titles, bodies = [], []
+    for _, slide in shown:
+        title, visible = slide.shapes.title, list(_visible(slide.shapes, size))
+        titles.append(
+            [line for shape in visible if shape == title for line in _lines(shape, size, TITLE_POINTS)]
+        )
+        bodies.append(
+            [line for shape in visible if shape != title for line in _lines(shape, size, BODY_POINTS)]
+        )
+    return tuple(
+        Page(number, _titled(title, sheet), "", sections.get(slide.slide_id, ""))
+        for (number, slide), title, sheet in zip(shown, titles, arrange(bodies), strict=True)
+    )
+
+
+def _titled(title: list[Line], body: Sheet) -> Sheet:
+    if not title:
+        return body
+    return Sheet(clean_title(join(line.text for line in title)), (*title, *body.lines), len(title))
+
+
+def _visible(shapes: Any, size: tuple[int, int] | None) -> Iterator[Any]:
+    for shape in shapes:
+        left, top, width, height = _box(shape)
+        beside = size and (left >= size[0] or top >= size[1] or left + width < 0 or top + height < 0)
+        hidden = shape.element.xpath("./*/p:cNvPr[@hidden='1' or @hidden='true']")
+        if beside or hidden or (shape.is_placeholder and shape.placeholder_format.type in _FURNITURE):
+            continue
+        # A group's members have coordinates of their own, which say nothing about the slide's edges.
+        yield from _visible(shape.shapes, None) if isinstance(shape, GroupShape) else [shape]
+
+
+def _box(shape: Any) -> tuple[int, int, int, int]:
+    return shape.left or 0, shape.top or 0, shape.width or 0, shape.height or 0
+
+
+def _lines(shape: Any, size: tuple[int, int], points: int) -> Iterator[Line]:
+    """Each paragraph as one line, placed by estimate, since only PowerPoint knows where the lines break."""
+    if getattr(shape, "has_table", False):
+        frames = [cell.text_frame for cell in shape.table.iter_cells()]
+    else:
+        frames = [shape.text_frame] if shape.has_text_frame else []
+    left, top, _, _ = _box(shape)
+    down = top / size[1]
+    for paragraph in (paragraph for frame in frames for paragraph in frame.paragraphs):
+        runs = [run for run in paragraph.runs if run.text.strip()]
+        em = (
+            max((run.font.size or points * EMU_A_POINT for run in runs), default=points * EMU_A_POINT)
+            / size[1]
+        )
+        bold = {word for run in runs if run.font.bold for word in run.text.split()}
+        underlined = {word for run in runs if run.font.underline for word in run.text.split()}
+        across, letter = left / size[0], 0.5 * em * size[1] / size[0]
+        words = []
+        for text in paragraph.text.split():
+            ink = em**2 * (0.16 if text in bold else 0.11)
+            words.append(PlacedWord(text, across, across + letter * len(text), ink, text in underlined))
+            across += letter * (len(text) + 1)
+        if line := line_of(words, down, down + em, em):
+            yield line
+        down += 1.2 * em

@@ -1,0 +1,94 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sitegen.course.chapter_file import format_chapters, parse_chapters
+from sitegen.errors import LectureError
+from sitegen.model import Chapter
+
+
+def read(text):
+    return [(c.start, c.title) for c in parse_chapters(text, "a.chapters.txt", 4000)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "12:30 Sift down",
+        "0:12:30 Sift down",
+        "00:12:30.000\tSift down",
+        "[12:30] Sift down",
+        "(12:30) Sift down",
+        "12.30 Sift down",
+        "12:30 - Sift down",
+        "12:30–Sift down",
+        "12:30: Sift down",
+        "12:30 • Sift down",
+        "- 12:30 Sift down",
+        "•\t12:30\u00a0Sift down",
+        "2. 12:30 Sift down",
+        "12:30 - 15:00 Sift down",
+        "Sift down 12:30",
+        "Sift down - 12:30",
+        "Sift down (12:30)",
+        "Sift down ........ 12:30",
+    ],
+)
+def test_as_people_type_a_line(line):
+    assert read(f"Chapters\n\n{line}\n") == [(750, "Sift down")]
+
+
+def test_any_order_and_long_times():
+    assert read("62:04 C\n1:02:03 B\n0:00 A") == [(0, "A"), (3723, "B"), (3724, "C")]
+
+
+def test_numbers_in_titles_stay():
+    assert read("0:00 2-3 trees\n1:00 Python 3.11\n2:00 -O flags\n3:00 John 3:16") == [
+        (0, "2-3 trees"),
+        (60, "Python 3.11"),
+        (120, "-O flags"),
+        (180, "John 3:16"),
+    ]
+    assert read("3.10 Heaps 0:00\n3.11 Trees 1:00") == [(0, "3.10 Heaps"), (60, "3.11 Trees")]
+
+
+def test_webvtt_titles_are_kept_whole():
+    text = "WEBVTT\n\n00:00.000 --> 01:00.000\nPart: a &amp; b\n\n01:00.000 --> 02:00.000\nPart: c\n"
+    assert read(text) == [(0, "Part: a & b"), (60, "Part: c")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0:00 A\n\n99:00 B", "line 3: the time is past the end"),
+        ("0:00 A\nSift down", "line 2: .* needs both"),
+        ("1;30 A\n2:00 B", "line 1: .* needs both"),
+        ("0:00", "line 1: .* needs both"),
+        ("1:75 A", "line 1: .* 60 or more"),
+        ("1:00 A\n1:00 B", "line 2: it starts at the same time as line 1"),
+    ],
+)
+def test_no_line_is_lost_silently(text, message):
+    with pytest.raises(LectureError, match=message):
+        read(text)
+
+
+titles = st.from_regex(r"[A-Za-zé日<&][A-Za-z0-9é日<&>]{0,8}( [a-z0-9]{1,5}){0,3}", fullmatch=True)
+
+
+@given(st.dictionaries(st.integers(0, 3999), titles, min_size=2), st.booleans())
+def test_a_draft_reads_back(marks, in_parts):
+    starts = sorted(marks)
+    chapters = tuple(
+        Chapter(start, end, marks[start], part=f"Part {start}" if in_parts else "")
+        for start, end in zip(starts, [*starts[1:], 4000], strict=True)
+    )
+    assert parse_chapters(format_chapters(chapters), "a", 4000) == chapters
+
+
+@given(st.text("0123456789:.,-[]# \nab", max_size=60))
+def test_any_text_is_read_or_refused(text):
+    with suppress(LectureError):
+        assert all(0 <= c.start < c.end and c.title for c in parse_chapters(text, "a", 4000))

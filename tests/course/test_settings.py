@@ -1,0 +1,48 @@
+import tomllib
+
+import pytest
+
+from sitegen.bundle import BUNDLE
+from sitegen.config import Settings
+from sitegen.course.settings import load_settings, parse_settings
+from sitegen.errors import UsageError
+
+
+def test_the_commented_file_holds_every_setting_with_its_default():
+    assert tomllib.loads((BUNDLE / "sitegen.toml").read_text()) == Settings().model_dump(mode="json")
+    assert load_settings(BUNDLE) == Settings()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('titel = "A"', "unknown setting `titel`. Did you mean `title`"),
+        ('color = "#fff"', "Did you mean `colour`"),
+        ('engine = "vosk"', r"`engine` belongs under \[speech\]"),
+        ('[speech]\ntitle = "A"', "`title` belongs at the top"),
+        ('[replace]\nexclude = ["old"]', "`exclude` belongs at the top"),
+        ('[speech]\nquality = "good"', "'fast', 'balanced' or 'best'"),
+        ('exclude = "old"', "should be a list"),
+        ('url = "example.org"', 'should look like "https://'),
+        ('language = "klingonese"', "language"),
+        ("title = “Heaps”", "curly quotes"),
+        ("title = Heaps", 'name = "value"'),
+        ('logo = "C:\\Users\\a.png"', "paths with /"),
+    ],
+)
+def test_a_wrong_setting_is_named_with_its_cure(text, message):
+    with pytest.raises(UsageError, match=message):
+        parse_settings(text, "sitegen.toml")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_as_notepad_saves_it(tmp_path, encoding):
+    text = 'title = "Einführung in die Größenlehre"\r\nlanguage = "deu"\r\n'
+    (tmp_path / "sitegen.toml").write_bytes(text.encode(encoding))
+    assert load_settings(tmp_path) == Settings(title="Einführung in die Größenlehre", language="de")
+
+
+def test_a_hidden_txt_ending_is_noticed(tmp_path):
+    (tmp_path / "sitegen.toml.txt").write_text('exclude = ["private"]')
+    with pytest.raises(UsageError, match="Rename it"):
+        load_settings(tmp_path)
