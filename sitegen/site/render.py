@@ -52,7 +52,7 @@ def render(design: Design, course: Course, template: str, path: str, **values: A
             raise
         cause = {KeyError: f"no text named {error}", jinja2.TemplateNotFound: f"no template named {error}"}
         raise UsageError(
-            f"{place}: {cause.get(type(error), error)}. Correct the template; see docs/themes.md."
+            f"{place}: {cause.get(type(error), error)}. Correct the template; see docs/guide/themes.md."
         ) from error
     return _UNWRITABLE.sub(" ", page).encode()
 

@@ -1,4 +1,4 @@
-// Which passages answer a query best. docs/search.md explains the evidence.
+// Which passages answer a query best. docs/methods/search.md explains the evidence.
 "use strict";
 
 (() => {

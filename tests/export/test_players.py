@@ -1,4 +1,4 @@
-"""The recipes of docs/players.md, run as written, in the real players."""
+"""The recipes of docs/guide/players.md, run as written, in the real players."""
 
 import re
 import shutil
@@ -16,7 +16,9 @@ from tests.recordings import ffmpeg
 ROOT = Path(__file__).parents[2]
 RECIPES = dict(
     re.findall(
-        r"^## ([^\n]+)\n(?:(?!^## ).)*?```html\n(.*?)```", (ROOT / "docs/players.md").read_text(), re.S | re.M
+        r"^## ([^\n]+)\n(?:(?!^## ).)*?```html\n(.*?)```",
+        (ROOT / "docs/guide/players.md").read_text(),
+        re.S | re.M,
     )
 )
 CHAPTERS = (

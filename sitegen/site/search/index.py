@@ -1,4 +1,4 @@
-"""The search index: where each word of the course stands. docs/search.md describes the files."""
+"""The search index: where each word of the course stands. docs/methods/search.md describes the files."""
 
 from collections import defaultdict
 from collections.abc import Sequence
