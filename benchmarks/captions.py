@@ -5,11 +5,11 @@ from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
-from benchmarks import corpus
 from sitegen.errors import LectureError
 from sitegen.text.captions import parse_captions
 from sitegen.text.cues import LINE, LONGEST, SHORTEST, make_cues
 from sitegen.text.files import read_text
+from training import corpus
 
 
 def report_reading(folder: Path) -> None:

@@ -7,16 +7,16 @@ from functools import partial
 from statistics import fmean
 
 from benchmarks import chapter_baselines as baselines
-from benchmarks import corpus
-from benchmarks.chapter_boundary_training import BoundaryTrainer, fit_speech, with_slides
-from benchmarks.chapter_lectures import SLIDE_SOURCE, Marked, marked_lectures
-from benchmarks.chapter_scores import balanced_f1, boundary_f1, by_source, marks, pk, rouge_1
-from benchmarks.chapter_title_training import TitleTrainer
 from sitegen.chapters.contents import find_starts
 from sitegen.chapters.titles.choose import assign_titles, rank_options
 from sitegen.chapters.titles.keyphrases import key_phrases
 from sitegen.chapters.weights import BoundaryWeights
 from sitegen.config import ChapterSettings
+from training import corpus
+from training.chapters.boundaries import BoundaryTrainer, fit_speech, with_slides
+from training.chapters.lectures import SLIDE_SOURCE, Marked, marked_lectures
+from training.chapters.scores import balanced_f1, boundary_f1, by_source, marks, pk, rouge_1
+from training.chapters.titles import TitleTrainer
 
 Starts = Mapping[Marked, Sequence[float]]
 

@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks import corpus
-from benchmarks.chapter_scores import boundary_f1, marks, rouge_1
+from training import corpus
+from training.chapters.scores import boundary_f1, marks, rouge_1
 
 
 def main() -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 
 WORK = Path(__file__).parent / "work"
+EXAMPLE = Path(__file__).parents[1] / "examples" / "course"
 SITEGEN = [str(Path(sys.executable).with_name("sitegen"))]
 
 
@@ -42,6 +43,10 @@ def measure(*command: object) -> Measured:
             raise subprocess.CalledProcessError(status, process.args)
         output.seek(0)
         return Measured(seconds, sum(os.times()[2:4]) - cpu_before, peak / 1e6, output.read())
+
+
+def ffmpeg(*arguments: object) -> None:
+    measure("ffmpeg", "-nostdin", "-y", "-v", "error", *arguments)
 
 
 def new_course(name: str, files: dict[str, Path | str]) -> Path:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pypdfium2
 
-from benchmarks.corpus import slide_lectures
 from benchmarks.word_errors import normalise
 from sitegen.speech.soundalikes import likeness
 from sitegen.text.words import stem, zipf
+from training.corpus import slide_lectures
 
 COUNT = 200
 SPECIALIST = 4.0  # The Zipf frequency under which a word might be put in a glossary.

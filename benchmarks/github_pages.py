@@ -16,9 +16,9 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.commands import SITEGEN, WORK, new_course
-from benchmarks.corpus import add_data_option
 from sitegen.cli.server import serving
 from sitegen.publish.budget import SITE_LIMIT
+from training.corpus import add_data_option
 
 HOURS = 30
 SURE = 80  # Tesseract's confidence, out of 100.

@@ -15,9 +15,6 @@ from pathlib import Path
 
 import msgspec
 
-from benchmarks import corpus, index_model
-from benchmarks.corpus import Talk
-from benchmarks.index_courses import courses, slides
 from sitegen.config import IndexSettings
 from sitegen.keywords.extract import find_keywords
 from sitegen.keywords.forms import term_key
@@ -25,6 +22,9 @@ from sitegen.keywords.index import build_index
 from sitegen.keywords.lines import find_mentions, read_lines
 from sitegen.keywords.termhood import Model
 from sitegen.model import IndexEntry, Keyword
+from training import corpus
+from training.corpus import Talk
+from training.index.courses import HELD_OUT_MODELS, courses, slides
 
 LABELS = Path(__file__).parent / "labels" / "index_sample.tsv"
 SEED = "textbook"
@@ -100,9 +100,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     corpus.add_data_option(parser)
     data = parser.parse_args().data
-    if not index_model.HELD_OUT_MODELS.exists():
-        raise SystemExit("Run `python -m benchmarks.index_model` first: it fits the held-out models.")
-    models = msgspec.json.decode(index_model.HELD_OUT_MODELS.read_bytes(), type=dict[str, Model])
+    if not HELD_OUT_MODELS.exists():
+        raise SystemExit("Run `python -m training.index` first: it fits the held-out models.")
+    models = msgspec.json.decode(HELD_OUT_MODELS.read_bytes(), type=dict[str, Model])
     found, seconds = [], 0.0
     for course, talks in courses(data).items():
         for talk in talks:

@@ -4,6 +4,7 @@ import argparse
 import json
 import random
 import re
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -11,8 +12,7 @@ from urllib.parse import unquote
 
 import psutil
 
-from benchmarks.commands import SITEGEN, WORK, measure
-from tests.courses import EXAMPLE, TINY, contents, fresh_copy
+from benchmarks.commands import EXAMPLE, SITEGEN, WORK, measure
 
 
 def broken_parts(site: Path) -> list[str]:
@@ -27,12 +27,22 @@ def broken_parts(site: Path) -> list[str]:
     return faults
 
 
+def unbuilt_copy(course: Path, target: Path) -> Path:
+    shutil.rmtree(target, ignore_errors=True)
+    return shutil.copytree(course, target, ignore=shutil.ignore_patterns("site", ".sitegen"))
+
+
+def site_of(course: Path) -> dict[Path, bytes]:
+    files = (path for path in course.glob("site/**/*") if path.is_file())
+    return {path.relative_to(course): path.read_bytes() for path in files}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=50)
     wanted, chance = parser.parse_args().kills, random.Random(0)
-    course = fresh_copy(EXAMPLE, WORK / "courses" / "kills")
-    (course / "sitegen.toml").write_text(TINY)
+    course = unbuilt_copy(EXAMPLE, WORK / "courses" / "kills")
+    (course / "sitegen.toml").write_text('language = "en"\n[speech]\nmodel = "openai/whisper-tiny"\n')
     later = {path: path.with_name(f"_{path.name}") for path in course.glob("02*")}
     for path, hidden in later.items():
         path.rename(hidden)
@@ -61,10 +71,10 @@ def main() -> None:
             (course / "02 Hash tables.chapters.txt").write_text(f"0:00 Take {finished}")
         faults += broken_parts(course / "site")
 
-    clean = fresh_copy(course, WORK / "courses" / "clean" / course.name)
+    clean = unbuilt_copy(course, WORK / "courses" / "clean" / course.name)
     for folder in (course, clean):
         measure(*SITEGEN, "build", folder)
-    faults += [] if contents(course / "site") == contents(clean / "site") else ["unlike a clean build"]
+    faults += [] if site_of(course) == site_of(clean) else ["unlike a clean build"]
     print(f"{kills} kills, {finished} builds that finished first, {len(faults)} faults", *faults, sep="\n")
     raise SystemExit(bool(faults))
 

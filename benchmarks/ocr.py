@@ -11,13 +11,13 @@ from pathlib import Path
 import cv2
 from PIL import Image
 
-from benchmarks.corpus import add_data_option
 from benchmarks.peer_slides import cpu_seconds, plain_tesseract
 from sitegen.running.runner import open_runner
 from sitegen.slides import pictures
 from sitegen.slides.decks.deck import read_deck
 from sitegen.slides.decks.match import Matcher
 from sitegen.slides.reading.read import read_picture
+from training.corpus import add_data_option
 
 TUNED_ON_EVERY = 4  # The thresholds were set while looking at every fourth frame.
 

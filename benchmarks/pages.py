@@ -11,18 +11,20 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks import corpus
+from benchmarks.commands import ffmpeg
 from sitegen.cli.server import serving
 from sitegen.config import Settings
-from sitegen.model import CaptionTrack, Chapter, IndexEntry, Lecture, Media, Sentence, Slide, Summary
+from sitegen.disk import write_whole
+from sitegen.model import CaptionTrack, Chapter, IndexEntry, Keyword, Lecture, Media, Sentence, Slide, Summary
 from sitegen.site.course import course_files, index_files
 from sitegen.site.design import load_design
+from sitegen.site.lecture import lecture_files
 from sitegen.site.model import Course, Link, card
 from sitegen.text.cues import make_cues
-from tests.recordings import ffmpeg
-from tests.site.courses import lecture, site_files, write
+from training import corpus
 
 LENGTH = 3 * 3600.0
 LONG_TASK_MS = 50
@@ -44,8 +46,14 @@ def long_lecture(talks: list[corpus.Talk]) -> Lecture:
         offset += talk.duration
     ends = [start for start, _ in marks[1:]] + [LENGTH]
     levels = tuple(random.Random(0).choices([10, 25, 33, 75, 100], [10, 15, 8, 42, 25], k=len(sentences)))
-    return lecture(
-        "long",
+    return Lecture(
+        slug="long",
+        title="Long",
+        source="long.mp4",
+        language="en",
+        automatic=True,
+        keywords=(Keyword("model", (20.0, 100.0)),),
+        poster="0.png",
         duration=LENGTH,
         sentences=tuple(sentences),
         captions=(CaptionTrack("en", make_cues(sentences, "en")),),
@@ -54,6 +62,22 @@ def long_lecture(talks: list[corpus.Talk]) -> Lecture:
         summary=Summary(tuple(1 - level / 100 for level in levels), levels),
         media=Media("video.mp4", True, 160, 90),
     )
+
+
+def write(files: dict[str, bytes | Path], site: Path) -> Path:
+    for name, content in files.items():
+        write_whole(site / name, content.read_bytes() if isinstance(content, Path) else content)
+    return site
+
+
+def lecture_site(folder: Path, lecture: Lecture, theme: str) -> Path:
+    """`folder` holds the video."""
+    course = Course("One lecture", "en", "", Settings(theme=theme))
+    design = load_design(folder, course.settings)
+    Image.new("RGB", (320, 180), "white").save(slide := folder / "slide.png")
+    files = course_files(design, course, [card(lecture)], {})
+    files |= lecture_files(design, course, lecture, None, None, {}, lambda _: slide)
+    return write(files | {f"lectures/{lecture.slug}/video.mp4": folder / "video.mp4"}, folder / theme)
 
 
 def trace(browser: Browser, page: Page, label: str, action: Callable[[], object]) -> None:
@@ -189,8 +213,7 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         weights = []
         for theme in arguments.themes:
-            files = site_files(folder / "course", [long], theme=theme)
-            site = write(files | {"lectures/long/video.mp4": folder / "video.mp4"}, folder / theme)
+            site = lecture_site(folder, long, theme)
             weights.append(measure_lecture(browser, site, theme))
         weights.append(measure_course(browser, large_course(folder / "large", long)))
     print("", *weights, sep="\n")

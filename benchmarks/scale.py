@@ -4,12 +4,12 @@ import argparse
 from pathlib import Path
 from statistics import median
 
-from benchmarks.commands import SITEGEN, WORK, measure, new_course
-from benchmarks.corpus import add_data_option, chaptered
+from benchmarks.commands import EXAMPLE, SITEGEN, WORK, ffmpeg, measure, new_course
 from sitegen.export.webvtt import captions_vtt
 from sitegen.model import Cue
-from tests.courses import HEAPS
-from tests.recordings import ffmpeg
+from training.corpus import add_data_option, chaptered
+
+HEAPS = EXAMPLE / "01 Heaps and priority queues.mp4"
 
 LECTURE_SECONDS = 20 * 60
 

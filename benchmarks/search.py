@@ -20,7 +20,6 @@ from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks import corpus
 from sitegen.config import Settings
 from sitegen.model import Chapter, Lecture, Summary
 from sitegen.site.course import course_files
@@ -28,6 +27,7 @@ from sitegen.site.design import load_design
 from sitegen.site.model import Course
 from sitegen.site.search.index import Part, index_lecture, search_files
 from sitegen.site.search.passages import speech_passages
+from training import corpus
 
 TUNED_ON = ("coding-train", "datatalks-podcast", "nyu-dl-2020")
 LINK = {"offline": False, "latency": 20, "downloadThroughput": 10e6 / 8, "uploadThroughput": 10e6 / 8}

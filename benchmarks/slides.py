@@ -10,37 +10,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-import msgspec
 import pypdfium2
 
-from benchmarks.corpus import add_data_option, slide_lectures
+from benchmarks.hour import webcam_hour
 from benchmarks.peer_slides import cpu_seconds, detect_scenes, read_scenes
-from benchmarks.render import WORK, rendered, showings, webcam_hour
-from sitegen.digests import digest
-from sitegen.disk import write_whole
-from sitegen.media.probe import probe
-from sitegen.model import Recording, Slide
 from sitegen.running.runner import open_runner
 from sitegen.slides.find import find_slides, scan
+from training.corpus import add_data_option, slide_lectures
+from training.slides import as_recording, rendered_slides
+from training.videos import showings
 
 TOLERANCE = 2.0
-CACHE = WORK.parent / "slides"
-
-
-def rendered_slides(lecture: Path, webcam: bool = False, again: bool = False) -> tuple[Slide, ...]:
-    """The product's slides for a lecture's video, with no deck: those of the last run, unless `again`."""
-    video = rendered(lecture, webcam)
-    saved = CACHE / f"{video.stem}.json"
-    if again or not saved.exists():
-        recording = _recording(video)
-        with open_runner(CACHE, jobs=1) as runner:
-            slides = find_slides(recording, None, "en", ((0.0, recording.probe.duration),), runner)
-        write_whole(saved, msgspec.json.encode(slides))
-    return msgspec.json.decode(saved.read_bytes(), type=tuple[Slide, ...])
-
-
-def _recording(video: Path) -> Recording:
-    return Recording(video, digest(video.name, video.stat().st_size), probe(video))
 
 
 @dataclass(frozen=True)
@@ -104,7 +84,7 @@ class Stopwatch:
 
 
 def compare(video: Path, true: Sequence[float], jobs: int, peer: bool) -> None:
-    recording = _recording(video)
+    recording = as_recording(video)
     kept = ((0.0, recording.probe.duration),)
     with tempfile.TemporaryDirectory() as folder, open_runner(Path(folder), jobs) as runner:
         watch = Stopwatch()

@@ -13,7 +13,6 @@ from json import loads
 from pathlib import Path
 
 from benchmarks import whisper_peer
-from benchmarks.corpus import add_data_option
 from benchmarks.decoys import decoys
 from benchmarks.word_errors import Score, rare_words, score, second_half
 from sitegen.config import SpeechSettings
@@ -34,6 +33,7 @@ from sitegen.speech.soundalikes import find_sites
 from sitegen.speech.spelling import joined
 from sitegen.speech.terms import gather_terms, slide_terms
 from sitegen.text.words import fold, tokens
+from training.corpus import add_data_option
 
 WORK = Path(__file__).parent / "work" / "speech"
 ALPHAS = (1, 2, 5, 10, 15, 20)

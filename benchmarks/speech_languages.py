@@ -7,7 +7,6 @@ from pathlib import Path
 
 import jiwer
 
-from benchmarks.corpus import add_data_option
 from benchmarks.whisper_peer import peer_model
 from sitegen.config import SpeechSettings
 from sitegen.digests import digest_bytes
@@ -21,6 +20,7 @@ from sitegen.speech.sound import choose_sound
 from sitegen.speech.spelling import joined
 from sitegen.text.captions import parse_captions
 from sitegen.text.words import fold, tokens
+from training.corpus import add_data_option
 
 HINDI_SECONDS = 60
 

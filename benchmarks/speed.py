@@ -6,15 +6,19 @@ import sys
 from pathlib import Path
 
 from benchmarks.commands import SITEGEN, measure, new_course
-from benchmarks.corpus import add_data_option
-from benchmarks.render import webcam_hour
+from benchmarks.hour import webcam_hour
 from benchmarks.whisper_peer import peer_model
 from benchmarks.word_errors import word_error_rate
 from sitegen.media.probe import probe
-from tests.courses import slugs, transcript
+from training.corpus import add_data_option
 
 CASES = ("course", "01", "02", "hour", "fast", "captions")
 ENGLISH = {"sitegen.toml": 'language = "en"'}  # The peer is told the language too.
+
+
+def transcript(course: Path, slug: str) -> str:
+    record = json.loads((course / "site" / "lectures" / slug / "lecture.json").read_text())
+    return " ".join(sentence["text"] for sentence in record["sentences"])
 
 
 def shares(stages: dict[str, float]) -> str:
@@ -71,7 +75,7 @@ def main() -> None:
         if case == "course":
             course = new_course(case, {path.name: path for path in files})
             build("the four lectures", course)
-            for slug in slugs(course):
+            for slug in sorted(path.parent.name for path in course.glob("site/lectures/*/lecture.json")):
                 if slug[:2] in scripts:
                     errors = word_error_rate(scripts[slug[:2]], transcript(course, slug))
                     print(f"  {slug}: word errors {errors:.1%}")

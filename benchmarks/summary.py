@@ -12,12 +12,12 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from benchmarks import corpus
-from benchmarks.corpus import Talk
 from sitegen.model import Summary
 from sitegen.summary.score import summarise
 from sitegen.text.phrases import content_words
 from sitegen.text.words import is_stop_word, stem, tokens
+from training import corpus
+from training.corpus import Talk
 
 SHARE = 0.1
 RANDOM_DRAWS = 20

@@ -1,4 +1,4 @@
-"""The learned model's weights. `benchmarks/train_chapters.py` writes them."""
+"""The learned model's weights. `python -m training.chapters` writes them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""How likely a candidate is to belong in an index: logistic regressions that benchmarks.index_model fits."""
+"""How likely a candidate is to belong in an index: logistic regressions that `training.index` fits."""
 
 import math
 from collections.abc import Mapping, Sequence

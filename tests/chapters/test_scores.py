@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.chapter_scores import balanced_f1, boundary_f1, pk, rouge_1
+from training.chapters.scores import balanced_f1, boundary_f1, pk, rouge_1
 
 
 def test_marks_match_one_to_one_and_the_opening_is_ignored():

@@ -1,4 +1,4 @@
-"""The transcripts with chapter marks that the benchmarks share."""
+"""The transcripts with chapter marks that training and the benchmarks share."""
 
 import argparse
 import json

@@ -11,13 +11,13 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
-from benchmarks.chapter_fitting import Rows, fit_logistic, rounded
-from benchmarks.chapter_lectures import SLIDE_SOURCE, Marked, lecture_weights
-from benchmarks.chapter_scores import marks
 from sitegen.chapters.boundaries.evidence import joint_features, moments, speech_scores
 from sitegen.chapters.boundaries.phrasing import gram_weight, grams, phrasing_features
 from sitegen.chapters.series import Floats, shifted
 from sitegen.chapters.weights import BoundaryWeights, Linear, Phrasing
+from training.chapters.fitting import Rows, fit_logistic, rounded
+from training.chapters.lectures import SLIDE_SOURCE, Marked, lecture_weights
+from training.chapters.scores import marks
 
 ENGLISH_ONLY = ("phrasing", "meaning")
 _FEWEST_USES = 30

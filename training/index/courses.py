@@ -5,9 +5,12 @@ from pathlib import Path
 
 import pypdfium2
 
-from benchmarks import corpus
-from benchmarks.corpus import Talk
 from sitegen.model import Slide
+from training import corpus
+from training.corpus import Talk
+
+# For each course, a model that saw none of its labels.
+HELD_OUT_MODELS = Path(__file__).parents[1] / "work" / "index_models.json"
 
 
 def courses(data: Path) -> dict[str, list[Talk]]:

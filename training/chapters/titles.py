@@ -5,22 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.chapter_fitting import Rows, fit_logistic
-from benchmarks.chapter_lectures import SLIDE_SOURCE, Marked, lecture_weights
-from benchmarks.chapter_scores import rouge_1
-from benchmarks.corpus import LANGUAGE
 from sitegen.chapters.series import Floats
 from sitegen.chapters.titles.options import option_features, title_options
 from sitegen.chapters.titles.words import chapter_words, joint_features, speech_scores, word_chances
 from sitegen.chapters.weights import Linear, TitleWeights
 from sitegen.text.words import stem, tokens
+from training.chapters.fitting import Rows, fit_logistic
+from training.chapters.lectures import SLIDE_SOURCE, Marked, lecture_weights
+from training.chapters.scores import rouge_1
+from training.corpus import LANGUAGE
 
 _NOTHING = Linear(0.0, {})
 
 
 class TitleTrainer:
     def __init__(self, lectures: list[Marked]) -> None:
-
         self.weights = lecture_weights(lectures)
         self.words = {
             one: chapter_words(one.material, [(chapter.start, chapter.end) for chapter in one.chapters])

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks import corpus
-from benchmarks.slides import rendered_slides
 from sitegen.chapters.material import Material, embed_sentences
 from sitegen.chapters.transcript import Transcript
 from sitegen.model import Chapter
 from sitegen.running.runner import open_runner
+from training import corpus
+from training.slides import rendered_slides
 
 SLIDE_SOURCE = "slide-lectures"
-CACHE = Path(__file__).parent / "work" / "chapters"
+CACHE = Path(__file__).parents[1] / "work" / "chapters"
 
 
 @dataclass(frozen=True, eq=False)

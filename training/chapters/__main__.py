@@ -6,11 +6,11 @@ from pathlib import Path
 import msgspec
 
 import sitegen.chapters
-from benchmarks import corpus
-from benchmarks.chapter_boundary_training import BoundaryTrainer, with_slides
-from benchmarks.chapter_lectures import SLIDE_SOURCE, marked_lectures
-from benchmarks.chapter_title_training import TitleTrainer
 from sitegen.chapters.weights import WEIGHTS_FILE, Weights
+from training import corpus
+from training.chapters.boundaries import BoundaryTrainer, with_slides
+from training.chapters.lectures import SLIDE_SOURCE, marked_lectures
+from training.chapters.titles import TitleTrainer
 
 
 def train(boundaries: BoundaryTrainer, titles: TitleTrainer) -> Weights:

@@ -1,6 +1,6 @@
 """Fit the model that tells index terms from other phrases, and write it into the package.
 
-The labels (labels/index_training.tsv) are model-labelled: 1 where the index of a textbook on the
+The labels (labels.tsv) are model-labelled: 1 where the index of a textbook on the
 course's subject would list the phrase as it stands. Those of "other-subjects" come from no lecture;
 they keep the model from learning that only computing has terms.
 """
@@ -16,17 +16,16 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from benchmarks import corpus
-from benchmarks.index_courses import courses, slides
 from sitegen.keywords import termhood
 from sitegen.keywords.extract import shortlist, shortlist_size
 from sitegen.keywords.forms import term_key
 from sitegen.keywords.lines import read_lines
 from sitegen.keywords.meaning import Meaning, meanings, phrase_meaning
 from sitegen.keywords.termhood import Linear, Model
+from training import corpus
+from training.index.courses import HELD_OUT_MODELS, courses, slides
 
-LABELS = Path(__file__).parent / "labels" / "index_training.tsv"
-HELD_OUT_MODELS = Path(__file__).parent / "work" / "index_models.json"
+LABELS = Path(__file__).parent / "labels.tsv"
 _NO_LECTURE = "other-subjects"
 _FEATURE_SCALE = 0.3  # Against the vector's unit length: it sets how hard each is regularised.
 
