@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from shutil import which
-from typing import IO, Any, cast
+from typing import IO, cast
 
 from sitegen.watchdog import Watchdog, stall_seconds
 
@@ -26,36 +26,44 @@ class StatusError(ProcessError):
     """It gave up: it ended by itself, with an error."""
 
 
-def start(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
-    return subprocess.Popen([*_DIE_WITH_US, *command], stdout=subprocess.PIPE, **options)
+def kill_children(pid: int) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        for child in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                child.kill()
 
 
 def kill(process: subprocess.Popen[bytes]) -> None:
     """With the processes that it started, which could hold its output open."""
     if process.poll() is None:
-        import psutil
-
-        with suppress(psutil.Error):
-            for child in psutil.Process(process.pid).children(recursive=True):
-                child.kill()
+        kill_children(process.pid)
         process.kill()
+
+
+def ending(status: int) -> str:
+    """How a process ended that said nothing."""
+    return f"it crashed with {_SIGNALS[status]}" if status in _SIGNALS else f"status {status}"
 
 
 def failure(status: int, stalled: bool, log: IO[bytes]) -> ProcessError:
     if stalled:
         return ProcessError("it stopped responding")
     if status in _SIGNALS:
-        return ProcessError(f"it crashed with {_SIGNALS[status]}")
+        return ProcessError(ending(status))
     log.seek(max(0, log.seek(0, os.SEEK_END) - 2000))
     said = log.read().decode(errors="replace").strip().splitlines()
-    return StatusError(said[-1].strip() if said else f"status {status}")
+    return StatusError(said[-1].strip() if said else ending(status))
 
 
-def output_of(command: Sequence[str], size: int = 1 << 16, **options: Any) -> Iterator[bytes]:
+def output_of(command: Sequence[str], size: int = 1 << 16) -> Iterator[bytes]:
     """Run a program and yield what it writes, `size` bytes at a time. Raises ProcessError if it fails."""
     with (
         tempfile.TemporaryFile() as log,
-        start(command, **{"stdin": subprocess.DEVNULL, "stderr": log, **options}) as process,
+        subprocess.Popen(
+            [*_DIE_WITH_US, *command], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log
+        ) as process,
         Watchdog(partial(kill, process), stall_seconds()) as watchdog,
     ):
         try:

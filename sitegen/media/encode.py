@@ -113,7 +113,7 @@ def _picture(job: Job, recording: Recording, video: VideoStream) -> tuple[Option
         *filters.fitted(width, height),
     ]
     options: Options = {"c:v": "libx264", "threads": 1, "preset": "veryfast", "crf": 23, "a53cc": 0}
-    options |= {"maxrate": f"{ceiling}k", "bufsize": f"{_buffer(ceiling)}k", "g": 150, "vsync": "vfr"}
+    options |= {"maxrate": f"{ceiling}k", "bufsize": f"{_buffer(ceiling)}k", "g": 150, "fps_mode": "vfr"}
     if limits.slides:
         options |= {"crf": 21, "preset": "faster", "tune": "stillimage"}
     # Without sound, the last frame is what gives the file its length.

@@ -2,15 +2,17 @@
 
 import os
 import pickle
+import shutil
 import signal
 import sys
+import tempfile
 import threading
 import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from sitegen import watchdog
+from sitegen import processes, watchdog
 from sitegen.errors import SitegenError
 
 ALIVE = b""
@@ -29,10 +31,14 @@ def _outcome(task: bytes) -> bytes:
         return pickle.dumps((None, sent))
 
 
-def main() -> None:
+def main(temporary: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The build decides what Ctrl-C does.
     replies, replying = os.fdopen(os.dup(1), "wb"), threading.Lock()
     os.dup2(2, 1)  # Whatever a library prints goes to the log.
+    # On Windows, a DLL that is loading looks at standard input, and hangs while that is being read.
+    tasks = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    tempfile.tempdir = temporary
 
     def reply(number: int, message: bytes) -> None:
         with replying:
@@ -54,12 +60,13 @@ def main() -> None:
     threads = ThreadPoolExecutor(_MOST_THREADS)
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
-            threads.submit(run, *pickle.load(sys.stdin.buffer))
+            threads.submit(run, *pickle.load(tasks))
     # The build was killed. Its programs are ended, and no task is waited for.
     watchdog.stopping.set()
-    time.sleep(5 * watchdog.TICK)
+    processes.kill_children(os.getpid())
+    shutil.rmtree(temporary, ignore_errors=True)
     os._exit(0)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

@@ -30,10 +30,13 @@ class WorkerError(processes.ProcessError):
 class _Process:
     def __init__(self, threads: int = 1) -> None:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the process)
+        # Tesseract reads slides from files, which must not stay behind when either side is killed.
+        self._temporary = tempfile.TemporaryDirectory(prefix="sitegen-", ignore_cleanup_errors=True)
         # With -P, a file in the current folder is never taken for a module.
-        self._process = processes.start(
-            [sys.executable, "-P", "-m", "sitegen.running.worker"],
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "sitegen.running.worker", self._temporary.name],
             stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
             stderr=self._log,
             env=allocator_settings(threads)
             | os.environ
@@ -80,6 +83,7 @@ class _Process:
         processes.kill(self._process)
         self._process.wait()
         self._log.close()
+        self._temporary.cleanup()
         with suppress(OSError):
             self._tasks.close()
 

@@ -1,11 +1,12 @@
 """A course's cache and workers, held by one command at a time."""
 
+import math
 import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import FIRST_EXCEPTION, Executor, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,12 +22,14 @@ from sitegen.running.observer import Observer
 from sitegen.running.runner import StageRunner
 from sitegen.running.workers import Workers
 from sitegen.speech.models import most_workers
-from sitegen.watchdog import stopping
+from sitegen.watchdog import TICK, stopping
 
 CACHE = ".sitegen"
 # More lectures than this at once would only add memory: their tasks already fill the workers.
 _LOCAL_LECTURES = 2
 _ANALYSIS_BYTES = 350_000_000  # For a process that analyses text.
+_CGROUP = Path("/sys/fs/cgroup")
+_QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])  # In versions 2 and 1.
 
 
 def cache_folder(course: Path) -> Path:
@@ -35,13 +38,23 @@ def cache_folder(course: Path) -> Path:
     return user_cache_path("sitegen") / "courses" / digest(ascii(course))
 
 
+def _cores() -> int:
+    """Those that this process may run on, within a container's quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for names in _QUOTA_FILES:
+        with suppress(OSError, ValueError):
+            quota, period = map(int, " ".join((_CGROUP / name).read_text() for name in names).split())
+            if quota > 0:
+                return min(cores, math.ceil(quota / period))
+    return cores
+
+
 def default_jobs(speech: SpeechSettings) -> int:
     """A worker for each core this process may use, as far as half the memory allows."""
     import psutil
-    from loky import cpu_count
 
     memory = psutil.virtual_memory().total // 2
-    return int(min(cpu_count(), most_workers(speech, memory), max(1, memory // _ANALYSIS_BYTES)))
+    return int(min(_cores(), most_workers(speech, memory), max(1, memory // _ANALYSIS_BYTES)))
 
 
 @contextmanager
@@ -84,8 +97,12 @@ class Workspace:
         """Lead a few lectures through their stages at once. The heavy work is done by the executor."""
         with ThreadPoolExecutor(at_once or self.lectures_at_once) as leaders:
             try:
-                for finished in as_completed([leaders.submit(action, item) for item in items]):
-                    finished.result()
+                pending = {leaders.submit(action, item) for item in items}
+                while pending:
+                    # On Windows, Ctrl-C does not interrupt a wait that has no time limit.
+                    done, pending = wait(pending, TICK, FIRST_EXCEPTION)
+                    for finished in done:
+                        finished.result()
             except BaseException:
                 stopping.set()
                 leaders.shutdown(wait=False, cancel_futures=True)
@@ -120,7 +137,7 @@ def open_workspace(
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         else:
             stack.enter_context(locked(folder, observer))
-        stopping.clear()
+        stack.callback(stopping.clear)  # Once all work has ended: `serve` goes on to build again.
         folder.mkdir(parents=True, exist_ok=True)
         (folder / ".gitignore").write_text("*\n")
         shutil.rmtree(folder / "scratch", ignore_errors=True)  # Left by a build that was killed.

@@ -4,15 +4,19 @@ import hashlib
 import re
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from sitegen.config import SpeechSettings
 from sitegen.errors import UsageError
-from sitegen.hub import models_folder
+from sitegen.hub import REVISIONS, models_folder
+from sitegen.watchdog import TICK, carry_on
 
 Progress = Callable[[float], None]
 
 _SIZES = {"fast": "base", "balanced": "small", "best": "large-v3-turbo"}
+# Whisper's own short names, where Hugging Face spells them differently.
+_ALIASES = {"large": "large-v3", "large-v1": "large", "turbo": "large-v3-turbo"}
 _MEGABYTE = 1 << 20
 # Megabytes that all workers share, and that each one adds.
 _MEMORY = {
@@ -38,13 +42,14 @@ def model_name(settings: SpeechSettings, language: str) -> str:
     if not name:
         english_only = language == "en" and settings.quality != "best"
         name = _SIZES[settings.quality] + (".en" if english_only else "")
-    return name if "/" in name else f"openai/whisper-{name.removeprefix('whisper-')}"
+    size = name.removeprefix("whisper-")
+    return name if "/" in name else f"openai/whisper-{_ALIASES.get(size, size)}"
 
 
 def identity(name: str) -> str:
-    """What stands for a model in cache keys: its name, or a digest sampled from its folder's files."""
+    """What stands for a model in cache keys: its name and revision, or a digest sampled from its files."""
     if not Path(name).is_absolute():
-        return name
+        return f"{name}@{REVISIONS[name][:8]}" if name in REVISIONS else name
     digest = hashlib.sha256()
     for path in sorted(Path(name).rglob("*")):
         if path.is_file() and not any(part.startswith(".") for part in path.relative_to(name).parts):
@@ -67,26 +72,32 @@ def most_workers(settings: SpeechSettings, memory: int) -> int:
 
 def kept_model(label: str, make: Callable[[Path], None]) -> Path:
     """The models folder's entry for `label`, which `make` fills once, whole or not at all."""
-    from filelock import FileLock
+    from filelock import FileLock, Timeout
 
     folder = models_folder() / label.replace("/", "--")
     if folder.is_dir():
         return folder
     unfinished = folder.with_name(f"{folder.name}.part")
+    lock = FileLock(f"{folder}.lock")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            if not folder.is_dir():
+        while not lock.is_locked:  # Another build's download may take long.
+            carry_on()
+            with suppress(Timeout):
+                lock.acquire(timeout=TICK)
+        if not folder.is_dir():
+            shutil.rmtree(unfinished, ignore_errors=True)
+            unfinished.mkdir()
+            try:
+                make(unfinished)
+                unfinished.rename(folder)
+            finally:
                 shutil.rmtree(unfinished, ignore_errors=True)
-                unfinished.mkdir()
-                try:
-                    make(unfinished)
-                    unfinished.rename(folder)
-                finally:
-                    shutil.rmtree(unfinished, ignore_errors=True)
     except OSError as error:
         raise UsageError(
             f"{folder}: cannot save the speech model ({error.strerror or error}). "
             "Make room there, or set SITEGEN_MODELS to another folder."
         ) from error
+    finally:
+        lock.release()
     return folder

@@ -42,7 +42,7 @@ def recognise(
             yield from passages
 
     def with_whisper() -> Iterator[tuple[Hypothesis, ...]]:
-        from sitegen.speech.whisper.model import Choice, prepare
+        from sitegen.speech.whisper.model import Choice, prepare, warn_of_unused_gpu
         from sitegen.speech.whisper.transcribe import Batch, transcribe
 
         def batches() -> Iterator[Batch]:
@@ -59,6 +59,7 @@ def recognise(
         phrases = prompt_phrases(slides, language)
         for heard in runner.map(transcribe, batches(), key):
             yield from ((hypothesis,) for hypothesis in heard)
+        warn_of_unused_gpu(model, runner)
 
     passages = []
     for passage in with_vosk() if settings.engine == "vosk" else with_whisper():

@@ -179,7 +179,7 @@ def test_a_change_of_resolution_keeps_time_at_one_size(tmp_path):
             "libx264",
             "-bf",
             0,
-            "-vsync",
+            "-fps_mode",
             0,
             tmp_path / name,
         )
@@ -220,7 +220,7 @@ def test_what_an_editor_hid_is_not_published(tmp_path):
 
 
 def test_a_still_picture_of_variable_rate_is_held_across_a_trim_and_to_the_end(tmp_path):
-    ffmpeg(*clock(8), "-vf", "select='eq(n,0)+eq(n,30)+eq(n,31)'", "-vsync", "vfr", tmp_path / "a.mkv")
+    ffmpeg(*clock(8), "-vf", "select='eq(n,0)+eq(n,30)+eq(n,31)'", "-fps_mode", "vfr", tmp_path / "a.mkv")
     target, _ = publish(whole(tmp_path / "a.mkv", timeline=Timeline(((1, 8),))), tmp_path)
     frames = seconds_shown(target)
     assert frames[0] == (0, 0)

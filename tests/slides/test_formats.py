@@ -29,7 +29,7 @@ def check(path, runner):
         ("full-colour.mov", "-pix_fmt yuv444p -preset ultrafast"),
         ("hevc.mp4", "-c:v libx265 -preset ultrafast -x265-params log-level=none:keyint=16"),
         ("anamorphic.mp4", "-vf scale=576:432,setsar=4/3 -preset ultrafast"),
-        ("variable-rate.mp4", "-vf select='eq(n,0)+eq(n,24)+eq(n,47)' -vsync vfr -bf 0"),
+        ("variable-rate.mp4", "-vf select='eq(n,0)+eq(n,24)+eq(n,47)' -fps_mode vfr -bf 0"),
         ("offset.mts", "-preset veryfast -g 16 -output_ts_offset 100 -f mpegts"),
         ("no-index.webm", "-c:v libvpx -deadline realtime -b:v 300k -g 20 -live 1"),
         ("b-frames.avi", "-c:v mpeg4 -bf 2 -q:v 3"),

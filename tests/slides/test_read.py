@@ -92,7 +92,7 @@ def test_black_bars_are_cut_off_but_not_a_black_slide():
 )
 def test_a_failing_tesseract_is_named(tmp_path, monkeypatch, fault, message):
     program = tmp_path / "tesseract"
-    program.write_text(f'#!/bin/sh\n[ "$1" = --list-langs ] && echo eng && exit\n{fault}\n')
+    program.write_text(f'#!/bin/sh\ncase "$1" in --*) echo tesseract 5.0 eng; exit;; esac\n{fault}\n')
     program.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.setenv("SITEGEN_STALL_SECONDS", "1" if "sleep" in fault else "60")

@@ -36,6 +36,9 @@ def models(tmp_path, monkeypatch):
         ({"quality": "fast"}, "en", "openai/whisper-base.en"),
         ({"quality": "best"}, "en", "openai/whisper-large-v3-turbo"),
         ({"model": "medium"}, "en", "openai/whisper-medium"),
+        ({"model": "large"}, "en", "openai/whisper-large-v3"),
+        ({"model": "large-v1"}, "en", "openai/whisper-large"),
+        ({"model": "turbo"}, "en", "openai/whisper-large-v3-turbo"),
         ({"model": "someone/their-whisper"}, "en", "someone/their-whisper"),
     ],
 )
@@ -106,6 +109,8 @@ def test_a_gpu_that_does_not_work(models, opening, runner, monkeypatch):
     with pytest.raises(UsageError, match="the GPU does not work"):
         hear(opening, runner, settings=insisting)
     assert "first lecture" in joined(hear(opening, runner).words)
+    [warning] = runner.warnings
+    assert "on the processor, because the GPU does not work" in warning
 
 
 def test_an_english_model_refuses_another_language(opening, runner):

@@ -1,20 +1,21 @@
 """The one place that starts Tesseract."""
 
 import os
-import tempfile
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sitegen.errors import ProgramError, UsageError
-from sitegen.processes import ProcessError, output_of
+from sitegen.processes import ProcessError, ending
 from sitegen.programs import TESSERACT
+from sitegen.watchdog import carry_on, stall_seconds
 
 if TYPE_CHECKING:
     from sitegen.media.frames import Picture
 
-# One column of dark text, answered as a table of words.
-_OPTIONS = "--psm 6 --dpi 200 -c tessedit_do_invert=0 -c tessedit_create_tsv=1"
+# One column of dark text.
+_OPTIONS = "--psm 6 --dpi 200 -c tessedit_do_invert=0"
 # Where Tesseract's name is not the language's ISO 639-2 code.
 _MODEL_NAMES = {"zh": "chi_sim", "nb": "nor", "nn": "nor", "tl": "fil", "ku": "kmr"}
 
@@ -41,26 +42,47 @@ def check_language(language: str) -> None:
 
 def recognise(page: "Picture", language: str, about: Path) -> list[FoundWord]:
     """The words in a grey picture of one column of black text."""
-    command = [TESSERACT.command, "stdin", "stdout", "-l", _model_names(language), *_OPTIONS.split()]
-    # A file with no name, so that even a killed build leaves no slide behind.
-    with tempfile.TemporaryFile() as picture:
-        picture.write(f"P5 {page.shape[1]} {page.shape[0]} 255\n".encode() + page.tobytes())
-        picture.seek(0)
-        env = os.environ | {"OMP_THREAD_LIMIT": "1"}
-        try:
-            table = b"".join(output_of(command, stdin=picture, env=env)).decode()
-        except ProcessError as error:
-            _blame_installation(language, about)
-            raise ProgramError(
-                f"{about}: Tesseract failed while reading a slide ({error}). "
-                "Build again; if it happens again, reinstall Tesseract."
-            ) from None
-    rows = (row.split("\t") for row in table.splitlines()[1:])
+    try:
+        table = _table_of_words(page, _model_names(language))
+    except ProcessError as error:
+        _blame_installation(language, about)
+        raise ProgramError(
+            f"{about}: Tesseract failed while reading a slide ({error}). "
+            "Build again; if it happens again, reinstall Tesseract."
+        ) from None
+    columns = (table.get(name, []) for name in ("text", "left", "top", "width", "height", "conf"))
     return [
-        FoundWord(text.strip(), int(x), int(x) + int(wide), int(y) + int(tall) // 2, float(confidence) / 100)
-        for *_, x, y, wide, tall, confidence, text in (row for row in rows if len(row) == 12)
+        FoundWord(text.strip(), left, left + width, top + height // 2, confidence / 100)
+        for text, left, top, width, height, confidence in zip(*columns, strict=True)
         if text.strip()
     ]
+
+
+def _table_of_words(page: "Picture", models: str) -> dict[str, list[Any]]:
+    import pytesseract
+    from PIL import Image
+
+    os.environ["OMP_THREAD_LIMIT"] = "1"  # Dask's workers do not have the command line's settings.
+    picture = Image.fromarray(page)
+    picture.format = "PPM"  # Saves compressing it.
+    # The time limit also counts the time that a build was suspended, so it gets a second try.
+    for _ in range(2):
+        carry_on()
+        try:
+            return dict(
+                pytesseract.image_to_data(
+                    picture, models, _OPTIONS, output_type=pytesseract.Output.DICT, timeout=stall_seconds()
+                )
+            )
+        except pytesseract.TesseractError as error:
+            raise ProcessError(error.message[-200:] or ending(error.status)) from None
+        except subprocess.CalledProcessError as error:  # When it was asked for its version.
+            raise ProcessError(ending(error.returncode)) from None
+        except pytesseract.TesseractNotFoundError:
+            raise ProcessError("it is not installed") from None
+        except RuntimeError:  # pytesseract's error for the time limit.
+            continue
+    raise ProcessError("it stopped responding")
 
 
 def _blame_installation(language: str, about: Path) -> None:

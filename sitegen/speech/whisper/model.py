@@ -17,6 +17,7 @@ from faster_whisper.tokenizer import Tokenizer
 
 from sitegen.errors import LectureError, UsageError
 from sitegen.media.audio import RATE, Samples
+from sitegen.model import Runner
 from sitegen.speech.models import Progress
 from sitegen.speech.whisper.checkpoint import Floats
 from sitegen.speech.whisper.store import ENCODER, converted, unusable
@@ -51,6 +52,8 @@ class Decoded:
 
 
 class Whisper:
+    gpu_fault = ""  # Why a GPU that is present was passed over.
+
     def __init__(self, folder: Path, device: str, workers: int) -> None:
         self._model = ctranslate2.models.Whisper(
             str(folder),
@@ -140,6 +143,20 @@ def prepare(name: str, device: str, progress: Progress) -> None:
     converted(name, _has_gpu(device), progress)
 
 
+def warn_of_unused_gpu(choice: Choice, runner: Runner) -> None:
+    if choice.device == "auto" and _has_gpu(choice.device):
+        [fault] = runner.map(_gpu_fault, [choice])
+        if fault:
+            runner.warn(
+                f"speech was recognised on the processor, because the GPU does not work ({fault}). "
+                'Install cuBLAS for CUDA 12, or set speech.device = "cpu".'
+            )
+
+
+def _gpu_fault(choice: Choice) -> str:
+    return load(choice).gpu_fault
+
+
 def load(choice: Choice) -> Whisper:
     with _loading:
         return _kept(choice)
@@ -154,6 +171,7 @@ def _has_gpu(device: str) -> bool:
 
 def load_anew(choice: Choice) -> Whisper:
     """A model that leaves memory once its caller is done with it."""
+    fault = ""
     if _has_gpu(choice.device):
         try:
             model = _open(choice, "cuda")
@@ -165,7 +183,10 @@ def load_anew(choice: Choice) -> Whisper:
                 raise UsageError(
                     f'the GPU does not work ({error}). Install CUDA 12, or set speech.device = "auto".'
                 ) from error
-    return _open(choice, "cpu")
+            fault = " ".join(str(error).split())
+    model = _open(choice, "cpu")
+    model.gpu_fault = fault
+    return model
 
 
 _kept = lru_cache(maxsize=2)(load_anew)  # English has a model of its own.
