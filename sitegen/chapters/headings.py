@@ -5,26 +5,29 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from sitegen.model import Slide, Span
+from sitegen.text.lexicon import any_of, everywhere
 from sitegen.text.words import has_frequencies, is_stop_word, stem, tokens, zipf
 
-_UNIT = r"(?:part|section|chapter|topic|unit|teil|kapitel|abschnitt|parte|tema|capítulo|partie|भाग|अध्याय)"
+_WORDS = everywhere()
 _NUMBER = re.compile(
-    rf"^(?:{_UNIT}\s+(?P<named>\d{{1,2}}(?:\.\d{{1,2}})*|[IVX]{{1,4}})\b[.:)]?"
+    rf"^(?:{any_of(_WORDS.sections)}\s+(?P<named>\d{{1,2}}(?:\.\d{{1,2}})*|[IVX]{{1,4}})\b[.:)]?"
     r"|(?P<plain>\d{1,2}(?:\.\d{1,2})+\.?(?=\s)|\d{1,2}[.)](?!\d)|(?-i:[IVX]{1,4})[.)](?=\s))"
     r"|第(?P<japanese>\d{1,2})[章節部])[\s:–—-]*",
     re.IGNORECASE,
 )
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
 _CONTINUED = re.compile(
-    r"[\s,:–—-]*(?:[(（]\s*(?:\d{1,2}(?:\s*(?:/|of)\s*\d+)?|[IVX]{1,3}|cont\w*\W?d?\.?|forts\w*\.?|続き|जारी)\s*[)）]"
-    r"|\b(?:cont(?:inued|['’]?d|\.)\.?|\d+/\d+|(?:part|teil|parte) \d)"
+    r"[\s,:–—-]*(?:[(（]\s*(?:\d{1,2}(?:\s*(?:/|of)\s*\d+)?|[IVX]{1,3}"
+    rf"|{any_of(_WORDS.continued)})\s*[)）]"
+    rf"|\b(?:cont(?:inued|['’]?d|\.)\.?|\d+/\d+|{any_of(_WORDS.parts)} \d)"
     r"|(?<=\w\w) (?-i:I{1,3}|IV)\b(?<!War I)(?<!War II))$",
     re.IGNORECASE,
 )
-_LECTURE = re.compile(r"^(?:lecture|lesson|week|vorlesung|clase|lección)\s+\d+\s*[:.–—-]\s*", re.IGNORECASE)
+_LECTURE = re.compile(rf"^{any_of(_WORDS.lectures)}\s+\d+\s*[:.–—-]\s*", re.IGNORECASE)
 _CITATION = re.compile(r"\bet al\b|\s*[(\[][^()\[\]]*\b(?:1[5-9]|20)\d\d[a-z]?[)\]]")
 _DEBRIS = re.compile(
-    r"[|\\{}~^©®§¢£¥@•■□▪►\ufffd]|[<>=_*]{3}|^[<>=*]|https?:|www\.|(?i:^(?:slide|folie|page) \d+$)"
+    r"[|\\{}~^©®§¢£¥@•■□▪►\ufffd]|[<>=_*]{3}|^[<>=*]|https?:|www\."
+    rf"|(?i:^{any_of(_WORDS.pages)} \d+$)"
 )
 _LOGO = re.compile(
     r"^(?!Ill |Il |LL+ )(?:[IlL|]{2,4}|[l|])\.? (?=\w)"

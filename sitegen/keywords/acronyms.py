@@ -7,11 +7,12 @@ import regex
 
 from sitegen.keywords.candidates import Candidate
 from sitegen.keywords.lines import Mention
+from sitegen.text.lexicon import any_of, everywhere
 from sitegen.text.tagger import Tag
 from sitegen.text.words import is_stop_word, tokens
 
 _ACRONYM = regex.compile(r"(\p{Lu}{2,6})s?")
-_INTRODUCES = regex.compile(r"(?i)(?:[(（]|, (?:kurz|abbreviated|for short))\s*$")
+_INTRODUCES = regex.compile(rf"(?i)(?:[(（]|, {any_of(everywhere().abbreviating)})\s*$")
 _REACH = 4  # Words that may come between the two: "a CNN, which stands for ...".
 
 

@@ -1,5 +1,6 @@
 """The phrases of a lecture that have the shape of a term."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from sitegen.keywords.lines import Line, Mention, find_mentions
 from sitegen.keywords.wording import wording
+from sitegen.text.lexicon import lexicon
 from sitegen.text.phrases import CONTENT, NOUNS
 from sitegen.text.tagger import Tag
 from sitegen.text.words import zipf
@@ -18,7 +20,6 @@ _MOST_WORDS = 5
 _LONGEST_WORD = 40  # Characters. Longer is a hash, or a whole clause in a script without word breaks.
 _MISHEARD = 85  # How alike, out of 100, a recognised word must be to count as the one on the slide.
 _WORD = regex.compile(r"\p{Lo}|[\p{Lu}\p{Ll}](?:.*[\p{Lu}\p{Ll}]|\+\+|#)")
-_PARTICIPLES = ("ing", "ed", "hidden", "frozen", "bound", "driven")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +80,9 @@ def _phrases(line: Line, language: str) -> Iterator[tuple[Mention, bool]]:
     content = [fit and word.tag in CONTENT for word, fit in zip(line.words, usable, strict=True)]
     # "Linked list" and "max pooling" are terms, though a tagger sees verbs in them.
     participle = [
-        fit and language == "en" and word.tag is Tag.VERB and word.text.lower().endswith(_PARTICIPLES)
+        fit
+        and word.tag is Tag.VERB
+        and bool(re.search(lexicon(language).grammar.participle, word.text.lower()))
         for word, fit in zip(line.words, usable, strict=True)
     ]
     for first, opening in enumerate(line.words):
@@ -96,7 +99,7 @@ def _phrases(line: Line, language: str) -> Iterator[tuple[Mention, bool]]:
                 continue
             if not content[last] and not participle[last]:
                 break
-            if language == "es":
+            if lexicon(language).noun_first:
                 has_head = opening.tag in NOUNS
             else:
                 has_head = word.tag in NOUNS or (participle[last] and word.text.lower().endswith("ing"))

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import regex
 
-from sitegen.text.plurals import ENGLISH_SINGULARS
+from sitegen.text.lexicon import irregular_singulars, lexicon
 from sitegen.text.words import fold, lemma, stem, tokens, zipf
 
 _BRITISH = regex.compile(r"(?<=\w{4})is(?=(?:ation|er|ed|ing)$)")
@@ -13,7 +13,7 @@ _BRITISH = regex.compile(r"(?<=\w{4})is(?=(?:ation|er|ed|ing)$)")
 @lru_cache(maxsize=200_000)
 def term_key(term: str, language: str) -> str:
     """The same for "data sets", "Dataset" and "data-set". A phrase's key is its words' keys joined."""
-    if language in ("ja", "zh"):
+    if lexicon(language).unspaced:
         return "".join(tokens(fold(term), language)).replace("ー", "")
     words = tokens(term, language)
     if language == "en":
@@ -24,8 +24,8 @@ def term_key(term: str, language: str) -> str:
 def _english_singular(written: str) -> str:
     """Only the number changes: a stemmer would make one term of "generator" and "generation"."""
     word = fold(written).removesuffix("'s")
-    if word in ENGLISH_SINGULARS:
-        return ENGLISH_SINGULARS[word]
+    if singular := irregular_singulars("en").get(word):
+        return singular
     if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
         return word[:-1] if written[:-1].isupper() and len(word) > 2 and written[-1] == "s" else word
     if written.isupper() and not any(vowel in word for vowel in "aeiou"):

@@ -7,13 +7,12 @@ import regex
 
 from sitegen.keywords.candidates import Candidate
 from sitegen.keywords.lines import Mention
+from sitegen.text.lexicon import everywhere, lexicon
 from sitegen.text.phrases import head_place
 from sitegen.text.tagger import Tag
 from sitegen.text.words import fold, lemma, zipf
 
-_PLURAL_ENDINGS = ("s", "es", "ों")
 _GERMAN_ENDING = regex.compile(r"e[mnrs]?$")
-_GERMAN_FEMININE = regex.compile(r"(?:ung|heit|keit|schaft|ion|ie|ik|tät|enz|anz|ur|e)$")
 
 
 def headword(candidate: Candidate, language: str) -> str:
@@ -27,7 +26,9 @@ def headword(candidate: Candidate, language: str) -> str:
     def merit(form: str) -> tuple[bool, int]:
         head = form.split()[head_place(language)]
         is_base = fold(lemma(head, language)) == fold(head) or language == "es"
-        is_plural = any(fold(head) == other + ending for other in heads for ending in _PLURAL_ENDINGS)
+        is_plural = any(
+            fold(head) == other + ending for other in heads for ending in everywhere().plural_endings
+        )
         return is_base and not is_plural and folded[fold(form)] * 8 >= len(mentions), folded[fold(form)]
 
     heads = {form.split()[head_place(language)] for form in folded}
@@ -71,12 +72,13 @@ def _german(mentions: Sequence[Mention]) -> str:
     if not before or any(word.tag is not Tag.ADJECTIVE for word in before):
         return _plain(example.text, "de")
     article = fold(example.line.words[example.first - 1].text) if example.first else ""
+    is_feminine = regex.search(lexicon("de").grammar.feminine_noun, noun.text)
     ending = found[0] if (found := _GERMAN_ENDING.search(before[-1].text)) else ""
     if lemma(noun.text, "de") != noun.text and not noun.text.endswith("s"):
         ending = "e"  # A plural.
     elif article in ("der", "das") and ending == "e":
         ending = "er" if article == "der" else "es"
-    elif article in ("die", "eine", "einer", "der", "zur") or _GERMAN_FEMININE.search(noun.text):
+    elif article in ("die", "eine", "einer", "der", "zur") or is_feminine:
         ending = "e"
     elif article in ("den", "einen"):
         ending = "er"

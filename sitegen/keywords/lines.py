@@ -9,13 +9,14 @@ import regex
 
 from sitegen.keywords.forms import term_key
 from sitegen.model import Sentence, Slide
+from sitegen.text.lexicon import any_of, everywhere
 from sitegen.text.tagger import Token, tag
 from sitegen.text.words import zipf
 
 _ADDRESS = regex.compile(r"(?:\w+://|www\.)\S+|[\w.+-]+@[\w-]+\.\S+")
 _CREDIT = regex.compile(
     r"(?i)©|\(c\) |all rights reserved|creative commons|\bCC[ -]BY|courtesy of|\bet al\b|\bdoi:|terms of use"
-    r"|^\W*(?:source|credit|photo|image|quelle|fuente)s?\s*:"
+    rf"|^\W*{any_of(everywhere().credits)}s?\s*:"
 )
 _FURNITURE_SHARE = 0.5
 

@@ -1,18 +1,17 @@
-"""What a language's word lists say about terms. A language without a list gets empty ones."""
+"""A language's lists for the index, made ready for matching."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 import regex
 
 from sitegen.keywords.forms import term_key
+from sitegen.text.lexicon import Words, lexicon
 
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    """Words, but for `links` and `articles`, are held as `term_key`s. See vocabulary/en.toml."""
+    """`lexicon.Index`, with all words but `links` and `articles` as `term_key`s."""
 
     links: frozenset[str]
     articles: frozenset[str]
@@ -27,23 +26,19 @@ class Wording:
 
 @cache
 def wording(language: str) -> Wording:
-    path = files("sitegen.keywords") / "vocabulary" / f"{language}.toml"
-    lists = tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
+    lists = lexicon(language).index
 
-    def keys(name: str) -> frozenset[str]:
-        return frozenset(term_key(word, language) for word in lists.get(name, "").split())
-
-    def pattern(name: str) -> regex.Pattern[str]:
-        return regex.compile(lists.get(name, "(?!)").replace("\n", ""), regex.IGNORECASE)
+    def keys(words: Words) -> frozenset[str]:
+        return frozenset(term_key(word, language) for word in words)
 
     return Wording(
-        frozenset(lists.get("links", "").split()),
-        frozenset(lists.get("articles", "").split()),
-        keys("qualifiers"),
-        keys("doubtful"),
-        keys("endings"),
-        keys("general"),
-        pattern("defined_before"),
-        pattern("defined_after"),
-        pattern("announces"),
+        lists.links,
+        lists.articles,
+        keys(lists.qualifiers),
+        keys(lists.doubtful),
+        keys(lists.endings),
+        keys(lists.general),
+        regex.compile(lists.defined_before, regex.IGNORECASE),
+        regex.compile(lists.defined_after, regex.IGNORECASE),
+        regex.compile(lists.announces, regex.IGNORECASE),
     )

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from sitegen.model import Slide, Span
 from sitegen.speech.terms import SMALL_PRINT, Term, gather_terms, prose_lines
+from sitegen.text.lexicon import lexicon
 from sitegen.text.phrases import noun_phrases
 from sitegen.text.words import fold, tokens, zipf
 
@@ -61,7 +62,9 @@ def _unshouted(text: str, language: str) -> str:
 
     def plain(word: re.Match[str]) -> str:
         is_word = word[0].isupper() and zipf(word[0], language) > (RARE if len(word[0]) > 4 else NO_ACRONYM)
-        return (word[0].capitalize() if language == "de" else word[0].lower()) if is_word else word[0]
+        if not is_word:
+            return word[0]
+        return word[0].capitalize() if lexicon(language).capitalised_nouns else word[0].lower()
 
     return re.sub(r"\w{4,}", plain, text)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from sitegen.text.lexicon import lexicon
 from sitegen.text.tagger import Tag, Token, tag
 from sitegen.text.words import stem, tokens
 
@@ -30,7 +31,7 @@ def noun_phrases(text: str, language: str) -> list[Phrase]:
     """
     phrases = []
     for run in _runs(text, tag(text, language)):
-        while run and run[-1].tag not in NOUNS and (language != "es" or len(run) == 1):
+        while run and run[-1].tag not in NOUNS and (not lexicon(language).noun_first or len(run) == 1):
             run.pop()
         if run:
             phrases.append(phrase(text, run, language))
@@ -39,7 +40,7 @@ def noun_phrases(text: str, language: str) -> list[Phrase]:
 
 def head_place(language: str) -> int:
     """Which word of a noun phrase is its noun: the first in "banco central", the last in "central bank"."""
-    return 0 if language == "es" else -1
+    return 0 if lexicon(language).noun_first else -1
 
 
 def phrase(text: str, words: Sequence[Token], language: str) -> Phrase:

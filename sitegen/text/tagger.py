@@ -1,14 +1,14 @@
 """Parts of speech, as coarse as finding terms needs."""
 
+import re
 from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-import regex
-
 from sitegen.text.hanover import hanover_tags
 from sitegen.text.japanese import morphemes
+from sitegen.text.lexicon import lexicon
 from sitegen.text.words import fold, is_stop_word, lemma, token_spans
 
 
@@ -99,14 +99,9 @@ def _japanese(text: str, spans: Spans) -> list[Tag]:
     return tags
 
 
-_SPANISH_DETERMINERS = frozenset(
-    {"el", "la", "los", "las", "un", "una", "unos", "unas", "al", "del", "su", "sus", "este", "esta", "cada"}
-)
-_SPANISH_ADJECTIVE = regex.compile(r"(?:ic[oa]|iv[oa]|os[oa]|ble|[ai]d[oa]|ari[oa]|nte)s?$|al(?:es)?$")
-
-
 def _spanish(text: str, spans: Spans) -> list[Tag]:
     """A dictionary says which words can be verbs; an article before one ("la oferta") makes it a noun."""
+    grammar = lexicon("es").grammar
     tags: list[Tag] = []
     before = ""
     for start, end in spans:
@@ -115,9 +110,9 @@ def _spanish(text: str, spans: Spans) -> list[Tag]:
         base = lemma(word, "es")
         if word.endswith("mente"):
             tags.append(Tag.OTHER)
-        elif before in _SPANISH_DETERMINERS or (before == "de" and word != base):
+        elif before in grammar.determiners or (before == "de" and word != base):
             tags.append(Tag.NOUN)
-        elif follows_noun and _SPANISH_ADJECTIVE.search(word):
+        elif follows_noun and re.search(grammar.adjective, word):
             tags.append(Tag.ADJECTIVE)
         elif base.endswith(("ar", "er", "ir", "ír")):
             tags.append(Tag.VERB)
@@ -127,21 +122,15 @@ def _spanish(text: str, spans: Spans) -> list[Tag]:
     return tags
 
 
-_HINDI_VERB = regex.compile(r"(?<=..)(?:ते|ती|ने|कर|िए|ेंगे|ेगा|ेगी)$")
-_HINDI_AUXILIARIES = frozenset(
-    {"है", "हैं", "था", "थी", "थे", "हुआ", "हुई", "हुए", "जाता", "जाती", "जाते", "गया", "गई", "रहा", "रही", "रहे"}
-    | {"सकता", "सकती", "सकते", "देता", "देती", "देते"}
-)
-
-
 def _hindi(text: str, spans: Spans) -> list[Tag]:
     """Verbs are told by their dictionary form (-ना), their ending, or the auxiliary that follows."""
+    grammar = lexicon("hi").grammar
     words = [text[start:end] for start, end in spans]
     return [
         Tag.VERB
         if (lemma(word, "hi").endswith("ना") and not word.endswith(("ना", "ओं", "एँ", "एं")))
-        or _HINDI_VERB.search(word)
-        or (after in _HINDI_AUXILIARIES and word.endswith(("ता", "या")))
+        or re.search(grammar.verb, word)
+        or (after in grammar.auxiliaries and word.endswith(("ता", "या")))
         else Tag.NOUN
         for word, after in zip(words, [*words[1:], ""], strict=True)
     ]

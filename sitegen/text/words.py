@@ -5,12 +5,12 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any
 
 import regex
 
 from sitegen.text.japanese import morphemes
+from sitegen.text.lexicon import lexicon
 
 _IDEOGRAPHIC = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{_IDEOGRAPHIC}]]"
@@ -20,8 +20,6 @@ _WORD = regex.compile(
     rf"|{_LETTER}{_INSIDE}*(?:(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z+#]))?",
     regex.V1,
 )
-_ELISION = regex.compile(r"(?i)(?:[cdjlmnst]|qu|all|dall|dell|nell|sull|un)['’]")
-_ELIDING = frozenset({"ca", "fr", "it"})
 _LONGEST_CHINESE_WORD = 6
 _FREQUENCY_LISTS = {"no": "nb", "tl": "fil", "bs": "sh", "hr": "sh", "sr": "sh"}
 _stemming = threading.Lock()  # A Snowball stemmer keeps state.
@@ -39,11 +37,16 @@ def token_spans(text: str, language: str) -> list[tuple[int, int]]:
         start, end = match.span()
         if match.lastgroup:
             spans += [(start + left, start + right) for left, right in _divide(match[0], language)]
-        elif language in _ELIDING and (article := _ELISION.match(match[0])):
+        elif article := _elision(language).match(match[0]):
             spans += [(start, start + article.end() - 1), (start + article.end(), end)]
         else:
             spans.append((start, end))
     return spans
+
+
+@cache
+def _elision(language: str) -> regex.Pattern[str]:
+    return regex.compile(f"(?i)(?:{lexicon(language).elision})['’]")
 
 
 def _divide(run: str, language: str) -> Iterator[tuple[int, int]]:
@@ -107,10 +110,8 @@ def is_stop_word(word: str, language: str) -> bool:
 
 @cache
 def _stop_words(language: str) -> frozenset[str]:
-    # The published lists for these languages hold real terms: "index", "Ordnung", "valor", "वर्ग".
-    own = files("sitegen.text") / "stop_words" / f"{language}.txt"
-    if own.is_file():
-        return frozenset(fold(own.read_text(encoding="utf-8")).split())
+    if own := lexicon(language).stop_words:
+        return frozenset(map(fold, own))
     import stopwordsiso
 
     return frozenset(map(fold, stopwordsiso.stopwords(language)))

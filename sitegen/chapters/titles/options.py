@@ -14,7 +14,8 @@ from sitegen.chapters.series import Features
 from sitegen.chapters.titles.phrases import Found, noun_phrases, title_phrases
 from sitegen.chapters.titles.words import ChapterWords
 from sitegen.chapters.transcript import read_line
-from sitegen.chapters.wording import idiom, is_vague, title_case, usual_spelling
+from sitegen.chapters.wording import is_vague, title_case, usual_spelling
+from sitegen.text.lexicon import any_of, everywhere, lexicon
 from sitegen.text.tagger import Tag
 from sitegen.text.words import fold, tokens, zipf
 
@@ -31,10 +32,9 @@ SHAPES = (
     "conclusion",
 )
 _FLUENCY = {"heading": 1.2, "longer heading": 1.1, "pair": 0.92, "introduction": 1.25, "conclusion": 1.25}
-_EXAMPLE = re.compile(r"(?i)example|beispiel|ejemplo|exemple|उदाहरण|例")
+_EXAMPLE = re.compile(any_of(everywhere().examples), re.IGNORECASE)
 _OPENING = 30.0  # A topic is named in its first seconds.
 _EVERYDAY = 4.5  # On the Zipf scale.
-_ABSTRACT = ("s", "ing", "ion", "ment", "y", "ance", "ence", "ism", "um")
 _LIKELY_WORD = 0.1
 _KEPT = 14
 _PAIRED = 6
@@ -63,7 +63,7 @@ class _Sightings:
 
 
 def title_length(text: str, language: str) -> int:
-    return len(tokens(text, language)) if language in ("ja", "zh") else len(text.split())
+    return len(tokens(text, language)) if lexicon(language).unspaced else len(text.split())
 
 
 def title_options(material: Material, words: ChapterWords, chances: Mapping[str, float]) -> list[Option]:
@@ -217,13 +217,14 @@ def short_forms(heading: str, language: str) -> list[str]:
 def _is_term(option: Option, language: str) -> bool:
     """Whether a phrase means something away from its sentence, as "entropy" does and "the value" does not."""
     word = option.text.removeprefix("the ")
-    if fold(word) in idiom(language).signposts:
+    if fold(word) in lexicon(language).titles.signposts:
         return False
     if len(option.stems) > 1 or word.isupper():
         return True
     if language != "en":
         return zipf(word, language) < _EVERYDAY + 0.5
-    stands_alone = word != option.text or not word.islower() or word.endswith(_ABSTRACT)
+    is_abstract = re.search(lexicon(language).grammar.abstract_noun, word)
+    stands_alone = word != option.text or not word.islower() or is_abstract
     return zipf(word, language) < (_EVERYDAY if stands_alone else _EVERYDAY - 0.7)
 
 
@@ -254,7 +255,7 @@ def _pair(one: Option, other: Option, language: str) -> Option:
         texts = [title_case(text) if capitals else text for text in texts]
     shape = "pair" if one.shape == "noun" else "longer heading"
     uses, whole = min(one.uses, other.uses), min(one.whole, other.whole)
-    text = idiom(language).both.format(*texts)
+    text = lexicon(language).titles.both.format(*texts)
     return Option(
         text, first.stems + second.stems, shape, uses, whole, first.delay, one.on_show + other.on_show
     )
@@ -262,7 +263,7 @@ def _pair(one: Option, other: Option, language: str) -> Option:
 
 def _frames(material: Material, words: ChapterWords, terms: list[Option]) -> Iterator[Option]:
     transcript, (start, end) = material.transcript, words.span
-    usage = idiom(transcript.language)
+    usage = lexicon(transcript.language).titles
     is_brief = bool(words.stems) and end - start <= _FRAME_SHARE * transcript.duration
     if start < 15 and end < transcript.duration:
         if is_brief and usage.introduction:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from sitegen.chapters.transcript import Line
-from sitegen.chapters.wording import gerund, idiom, is_vague, word_set
+from sitegen.chapters.wording import gerund, is_vague
+from sitegen.text.lexicon import lexicon
 from sitegen.text.phrases import CONTENT, NOUNS
 from sitegen.text.tagger import Tag
 from sitegen.text.words import fold, zipf
@@ -12,18 +13,7 @@ from sitegen.text.words import fold, zipf
 Shape = Literal["noun", "linked", "action"]
 
 _LONGEST_NOUN_PHRASE = 4
-_NOUN_FIRST = word_set("es fr it pt")
-# What each determiner becomes in a title, where there is no "we" and nothing to point at.
-_ARTICLES = {"a": "a", "an": "an"} | dict.fromkeys(("the", "our", "my", "this", "these", "those"), "the")
-_ROMANCE_ARTICLES = word_set("el la los las le les")
-_BEFORE_PLAIN_VERB = word_set("to let's we i you will we'll i'll gonna can me just")
-_BEFORE_PROGRESSIVE = word_set("is are am was were be been i'm we're you're it's they're")
-_EMPTY_ACTIONS = word_set(
-    "asking becoming calling coming covering discussing explaining feeling giving guessing hearing "
-    "imagining keeping knowing liking looking loving meaning mentioning needing noticing putting "
-    "remembering saying seeing showing starting supposing taking talking telling thinking trying wanting "
-    "watching"
-)
+_ENGLISH, _ENGLISH_TITLES = lexicon("en").grammar, lexicon("en").titles
 
 
 class Found(NamedTuple):
@@ -47,6 +37,7 @@ def noun_phrases(line: Line, language: str) -> list[Found]:
 
 def title_phrases(line: Line, language: str) -> Iterator[Found]:
     """Noun phrases, pairs of them ("rate of change") and, in English, actions ("training the model")."""
+    usage = lexicon(language).titles
     runs = list(_noun_runs(line, language))
     yield from (nouns.phrase for nouns in runs)
     words = [fold(token.text) for token in line.tokens]
@@ -54,13 +45,11 @@ def title_phrases(line: Line, language: str) -> Iterator[Found]:
     ending_at = {nouns.last: nouns for nouns in whole}
     for nouns in whole:
         at, text = nouns.first - 1, nouns.phrase.text
-        if at > 0 and _adjoins(line, at + 1) and language == "en" and words[at] in _ARTICLES:
-            at, text = at - 1, f"{_ARTICLES[words[at]]} {text}"
-        elif at > 0 and _adjoins(line, at + 1) and language in _NOUN_FIRST and words[at] in _ROMANCE_ARTICLES:
-            at, text = at - 1, f"{words[at]} {text}"
+        if at > 0 and _adjoins(line, at + 1) and (article := usage.articles.get(words[at])):
+            at, text = at - 1, f"{article} {text}"
         if at < 0 or not _adjoins(line, at + 1):
             continue
-        if words[at] in idiom(language).links and (left := ending_at.get(at - 1)) and _adjoins(line, at):
+        if words[at] in usage.links and (left := ending_at.get(at - 1)) and _adjoins(line, at):
             stems = left.phrase.stems + nouns.phrase.stems
             if len(set(stems)) == len(stems):
                 joined = line.text[line.tokens[left.first].start : line.tokens[at + 1].start] + text
@@ -85,11 +74,11 @@ def _action(line: Line, words: list[str], at: int) -> str:
         return ""
     if words[at].endswith("ing") and len(words[at]) > 5:
         action = words[at]
-    elif at and words[at - 1] in _BEFORE_PLAIN_VERB and not words[at].endswith("ed"):
+    elif at and words[at - 1] in _ENGLISH.before_plain_verb and not words[at].endswith("ed"):
         action = gerund(words[at])
     else:
         return ""
-    return "" if action in _EMPTY_ACTIONS or zipf(action, "en") < 1.5 else action
+    return "" if action in _ENGLISH_TITLES.empty_actions or zipf(action, "en") < 1.5 else action
 
 
 def _adjoins(line: Line, at: int) -> bool:
@@ -117,11 +106,11 @@ def _noun_runs(line: Line, language: str) -> Iterator[_Nouns]:
             stems = line.stems[first : last + 1]
             if last > first and (not joins(last, plain, verbal) or len(set(stems)) < len(stems)):
                 break
-            head = first if language in _NOUN_FIRST else last
+            head = first if lexicon(language).noun_first else last
             is_noun = tokens[head].tag in NOUNS or (verbal[head] and words[head].endswith("ing"))
             # A German adjective's ending depends on its article, so the article stays.
             needs_article = language == "de" and tokens[first].tag is Tag.ADJECTIVE and first > 0
-            opening = first - (needs_article and words[first - 1] in ("der", "die", "das", "ein", "eine"))
+            opening = first - (needs_article and words[first - 1] in lexicon("de").grammar.determiners)
             text = line.text[tokens[opening].start : tokens[last].end]
             is_letter = (
                 language == "en" and min(len(words[first]), len(words[last])) == 1 and not text[0].isupper()
@@ -136,7 +125,9 @@ def _noun_runs(line: Line, language: str) -> Iterator[_Nouns]:
                     0 <= n < len(tokens) and plain[n] and _adjoins(line, max(n, first))
                     for n in (first - 1, last + 1)
                 )
-                article = _ARTICLES.get(words[first - 1], "") if language == "en" and first else ""
+                article = (
+                    _ENGLISH_TITLES.articles.get(words[first - 1], "") if language == "en" and first else ""
+                )
                 yield _Nouns(
                     first,
                     last,
@@ -146,12 +137,20 @@ def _noun_runs(line: Line, language: str) -> Iterator[_Nouns]:
 
 def _is_verbal_noun(line: Line, words: list[str], at: int) -> bool:
     """Taggers take "learning" and "supervised" for verbs even in "supervised learning"."""
-    if line.tokens[at].tag is not Tag.VERB or words[at] in _EMPTY_ACTIONS or len(words[at]) < 6:
+    if (
+        line.tokens[at].tag is not Tag.VERB
+        or words[at] in _ENGLISH_TITLES.empty_actions
+        or len(words[at]) < 6
+    ):
         return False
     before, after = words[at - 1] if at else "", words[at + 1] if at + 1 < len(words) else ""
     if words[at].endswith("ed"):
-        return before in _ARTICLES or before in ("of", "about", "in", "called", "for")
-    return words[at].endswith("ing") and before not in _BEFORE_PROGRESSIVE and after not in _ARTICLES
+        return before in _ENGLISH_TITLES.articles or before in _ENGLISH.before_participle
+    return (
+        words[at].endswith("ing")
+        and before not in _ENGLISH.before_progressive
+        and after not in _ENGLISH_TITLES.articles
+    )
 
 
 def _is_declined(word: str, tag: Tag, language: str) -> bool:

@@ -17,6 +17,7 @@ from sitegen.chapters.weights import TitleWeights
 from sitegen.chapters.wording import is_vague
 from sitegen.model import Span
 from sitegen.text.embeddings import embed, unit_length
+from sitegen.text.lexicon import everywhere
 from sitegen.text.phrases import NOUNS
 from sitegen.text.tagger import Tag
 from sitegen.text.words import fold, has_frequencies, zipf
@@ -25,7 +26,6 @@ _MOST_WORDS = 45
 _LEAD_IN = 6.0  # A topic is often named just before its chapter starts.
 _UNSPOKEN = -4.5  # The log odds of a word that only a slide has.
 _TELLING_CUES = ("now", "next item", "intent", "announcement", "naming", "question", "moving on")
-_NAMERS = frozenset({"about", "called", "of", "the"})
 
 
 @dataclass(frozen=True)
@@ -183,7 +183,7 @@ def _gather(material: Material, rows: range) -> dict[str, _Uses]:
                     token.tag is Tag.ADJECTIVE,
                     token.tag is Tag.VERB,
                     at > 0 and not token.text.islower() and language == "en",
-                    at > 0 and line.tokens[at - 1].text in _NAMERS,
+                    at > 0 and line.tokens[at - 1].text in everywhere().namers,
                     content[at + 1] and (content[at] or content[at + 2]),
                     content[at + 1] and not content[at + 2],
                 )

@@ -12,7 +12,7 @@ from itertools import groupby, islice
 
 import regex
 
-from sitegen.text.plurals import ENGLISH_SINGULARS
+from sitegen.text.lexicon import irregular_singulars, lexicon
 from sitegen.text.words import is_stop_word, stem
 
 # In scripts without spaces each character is a word, and a longer one is found as a phrase.
@@ -50,7 +50,7 @@ def entry(word: str, language: str) -> str:
     elif len(folded) < 2:
         family = folded
     else:
-        singular = ENGLISH_SINGULARS.get(folded, word) if language == "en" else word
+        singular = irregular_singulars(language).get(folded, word)
         family = fold(stem(singular, "" if language == "ja" else language))
     # A stop word's stem may be a real word's too: "even" and "evening", "on" and "ones".
     stop = not folded.isdecimal() and is_stop_word(word, language)
@@ -145,7 +145,7 @@ def _numbers(language: str) -> dict[tuple[str, ...], str]:
 def _by_frequency(language: str) -> list[str]:
     import wordfreq
 
-    if language in ("ja", "zh") or language not in wordfreq.available_languages():
+    if lexicon(language).unspaced or language not in wordfreq.available_languages():
         return []
     return list(islice(wordfreq.iter_wordlist(language), _LISTED_WORDS))
 
@@ -158,7 +158,7 @@ def _alphabetical(language: str) -> list[tuple[str, str]]:
 @cache
 def _irregular_forms(language: str) -> dict[str, list[str]]:
     families: dict[str, list[str]] = defaultdict(list)
-    for plural, singular in ENGLISH_SINGULARS.items() if language == "en" else ():
+    for plural, singular in irregular_singulars(language).items():
         forms = [entry(plural, language), entry(singular, language)]
         families[forms[0].partition(" ")[0]] += forms
     # The browser tries neighbouring words of the query joined, so "twenty three" finds this.

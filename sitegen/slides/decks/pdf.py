@@ -23,6 +23,7 @@ from sitegen.slides.finding import cells
 from sitegen.slides.lines import BULLETS, Box, Line, font_size, line_of, measured_word
 from sitegen.slides.reading.headings import arrange
 from sitegen.slides.reading.read import read_picture
+from sitegen.text.lexicon import any_of, everywhere
 
 PAGES_A_TASK = 8
 MOST_CHARACTERS = 20_000
@@ -30,7 +31,7 @@ MOST_CHARACTERS = 20_000
 # PDFium is not thread-safe, even across documents.
 _PDFIUM = threading.Lock()
 
-_NOT_A_SECTION = re.compile(r"\.\w{3,4}$|^(slide|folie|diapositiva|page|blank page|default section)\b", re.I)
+_NOT_A_SECTION = re.compile(rf"\.\w{{3,4}}$|^{any_of(everywhere().default_bookmarks)}\b", re.I)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from sitegen.errors import LectureError
 from sitegen.slides.decks.page import Page, check_length
 from sitegen.slides.lines import Line, PlacedWord, Sheet, join, line_of
 from sitegen.slides.reading.headings import arrange, clean_title
+from sitegen.text.lexicon import any_of, everywhere
 
 MOST_UNPACKED_BYTES = 500_000_000  # python-pptx holds the whole file in memory.
 
@@ -22,7 +23,7 @@ TITLE_POINTS, BODY_POINTS = 44, 22
 EMU_A_POINT = 12_700
 
 _FURNITURE = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.HEADER, PP_PLACEHOLDER.SLIDE_NUMBER)
-_UNNAMED_SECTION = re.compile(r"(default|untitled) section|standardabschnitt|sección predeterminada", re.I)
+_UNNAMED_SECTION = re.compile(any_of(everywhere().default_sections), re.I)
 
 
 def read_powerpoint(path: Path) -> tuple[Page, ...]:

@@ -7,14 +7,9 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz
 
 from sitegen.slides.lines import Line
+from sitegen.text.lexicon import everywhere
 
 EDGE = 0.13
-
-_MENU_NAME = re.compile(
-    "file|edit|view|insert|format|tools|window|help|terminal|tabs|search|go|run|bookmarks|history|home|design"
-    "|transitions|animations|review|applications|places|system|mute|unmute|participants|chat|share|record"
-    "|reactions|leave|datei|bearbeiten|ansicht|einfügen|fenster|hilfe|archivo|editar|ver|ventana|ayuda"
-)
 
 
 def without_furniture(pages: Sequence[Sequence[Line]]) -> list[list[Line]]:
@@ -75,6 +70,6 @@ def _key(line: Line, known: dict[int, list[str]]) -> tuple[int, str]:
 
 
 def _is_menu(line: Line) -> bool:
-    named = sum(bool(_MENU_NAME.fullmatch(word.text.casefold())) for word in line.words)
+    named = sum(word.text.casefold() in everywhere().menus for word in line.words)
     small_at_edge = line.size < 0.035 and (line.top < EDGE or line.bottom > 1 - EDGE)
     return named >= 0.6 * len(line.words) and named >= (1 if small_at_edge else 4)
