@@ -14,7 +14,7 @@ from sitegen.text.words import stem
 
 
 @dataclass(frozen=True)
-class Line:
+class StemmedLine:
     """A sentence, or a line of a slide."""
 
     text: str
@@ -30,9 +30,9 @@ class Line:
         ]
 
 
-def read_line(text: str, language: str) -> Line:
+def read_line(text: str, language: str) -> StemmedLine:
     tokens = tag(text, language)
-    return Line(text, tokens, tuple(stem(token.text, language) for token in tokens))
+    return StemmedLine(text, tokens, tuple(stem(token.text, language) for token in tokens))
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Transcript:
     language: str
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[StemmedLine]:
         return [read_line(sentence.text, self.language) for sentence in self.sentences]
 
     @cached_property

@@ -1,29 +1,14 @@
 """The learned model's weights. `python -m training.chapters` writes them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 import msgspec
-import numpy as np
-from scipy.special import expit
 
-from sitegen.chapters.series import Floats
+from sitegen.linear import Linear
 
 WEIGHTS_FILE = "weights.json"
-
-
-@dataclass(frozen=True)
-class Linear:
-    bias: float
-    weights: dict[str, float]
-
-    def score(self, features: Mapping[str, Floats]) -> Floats:
-        return np.asarray(self.bias + sum(weight * features[name] for name, weight in self.weights.items()))
-
-    def chance(self, features: Mapping[str, Floats]) -> Floats:
-        return np.asarray(expit(self.score(features)))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from sitegen.config import Settings
 from sitegen.course.draft_marks import is_untouched_draft
 from sitegen.course.frontmatter import Notes, read_notes
 from sitegen.course.grouping import Group, group_folder
-from sitegen.course.names import fold
+from sitegen.course.names import name_key
 from sitegen.course.source import Source, main_file, source_of, with_distinct_slugs
 from sitegen.course.walk import File, Folder, real, walk
 from sitegen.errors import LectureError, UsageError
@@ -69,13 +69,13 @@ def discover(course: Path, settings: Settings, avoid: Sequence[Path] = ()) -> Co
     linked = {path: _attachments(path, read, course, contents) for path, read in notes.items()}
     used = {real(path) for files in (contents.attachments, *linked.values()) for path in files.values()}
     for folder in folders:
-        with_notes = {fold(file.stem) for file in folder.files if file.kind == "notes"}
+        with_notes = {name_key(file.stem) for file in folder.files if file.kind == "notes"}
         folder.files = [
             file
             for file in folder.files
             if not _is_draft(file)
             and not (
-                file.kind == "recording" and real(file.path) in used and fold(file.stem) not in with_notes
+                file.kind == "recording" and real(file.path) in used and name_key(file.stem) not in with_notes
             )
         ]
     captions_alone = not any(
@@ -108,14 +108,14 @@ def discover(course: Path, settings: Settings, avoid: Sequence[Path] = ()) -> Co
 
 
 def _read_course_files(top: Folder, contents: Contents) -> None:
-    recordings = {fold(file.stem) for file in top.files if file.kind == "recording"}
+    recordings = {name_key(file.stem) for file in top.files if file.kind == "recording"}
     for file in list(top.files):
-        if (file.kind, fold(file.stem)) == ("notes", "index") and "index" not in recordings:
+        if (file.kind, name_key(file.stem)) == ("notes", "index") and "index" not in recordings:
             contents.introduction = read_notes(file.path)
             _report_unmatched(file, contents.introduction, True, contents)
             contents.attachments = _attachments(file.path, contents.introduction, top.path, contents)
             top.files.remove(file)
-        elif (file.kind, fold(file.stem)) == ("text", "glossary"):
+        elif (file.kind, name_key(file.stem)) == ("text", "glossary"):
             try:
                 lines = [" ".join(line.split()) for line in read_text(file.path).split("\n")]
             except LectureError as error:
@@ -147,11 +147,11 @@ def _adopt_lone_files(group: Group, unmatched: list[File], folder: Path, beside:
     """In one lecture's own folder, a side file need not share the recording's name."""
     for kind in ("deck", "notes", "captions", "chapters", "text") if group.nameless else ("deck",):
         lone = [file for file in unmatched if file.kind == kind]
-        if not group.of_kind(kind) and len({fold(file.stem).partition(".")[0] for file in lone}) == 1:
+        if not group.of_kind(kind) and len({name_key(file.stem).partition(".")[0] for file in lone}) == 1:
             group.side_files += lone
             unmatched[:] = [file for file in unmatched if file not in lone]
     if group.nameless:
-        named_alike = [file for file in beside if fold(file.stem) == fold(folder.name)]
+        named_alike = [file for file in beside if name_key(file.stem) == name_key(folder.name)]
         group.side_files += named_alike
         beside[:] = [file for file in beside if file not in named_alike]
 
@@ -177,5 +177,5 @@ def _report_unmatched(file: File, notes: Notes | None, linked: bool, contents: C
             f"{file.path}: it trims or withholds a lecture, but no recording has its name. "
             "Give it the recording's name, or remove it."
         )
-    elif not linked and fold(file.stem) != "readme":
+    elif not linked and name_key(file.stem) != "readme":
         contents.warnings.append(f"{file.path}: matches no lecture. Give it the recording's name to use it.")

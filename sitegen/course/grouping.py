@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from sitegen.course.names import fold, recording_name
+from sitegen.course.names import name_key, recording_name
 from sitegen.course.walk import File, Folder
 from sitegen.text.language import language_code
 
@@ -25,7 +25,7 @@ class Group:
 
 
 def _label_rank(file: File) -> int:
-    labels = fold(file.stem).split(".")[1:]
+    labels = name_key(file.stem).split(".")[1:]
     return max((rank for rank, label in enumerate(_CAPTION_LABELS, 1) if label in labels), default=0)
 
 
@@ -47,12 +47,12 @@ def caption_stems(file: File) -> list[tuple[str, str]]:
 def group_folder(folder: Folder, captions_alone: bool) -> tuple[list[Group], list[File]]:
     """The folder's lectures, and the side files that match none of them."""
     recordings = [file for file in folder.files if file.kind == "recording"]
-    neighbours = frozenset(fold(file.stem) for file in recordings)
+    neighbours = frozenset(name_key(file.stem) for file in recordings)
     groups: dict[str, Group] = {}
 
     # Where the disk tells "Heaps.mp4" from "heaps.mp4", so must we.
-    counts = Counter(fold(file.path.name) for file in recordings)
-    exact = {file.stem for file in recordings if counts[fold(file.path.name)] > 1}
+    counts = Counter(name_key(file.path.name) for file in recordings)
+    exact = {file.stem for file in recordings if counts[name_key(file.path.name)] > 1}
 
     def key(stem: str) -> str:
         return stem if stem in exact else recording_name(stem, neighbours).lecture

@@ -20,7 +20,7 @@ _VIEWS_BY_PICTURE = ("presentation", "screenview", "as", "", "gallery", "speaker
 _MAX_SLUG = 80
 
 
-def fold(name: str) -> str:
+def name_key(name: str) -> str:
     """The same for names that differ in letter case, Unicode form or stray spaces."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
@@ -39,8 +39,8 @@ class RecordingName:
 
 
 def recording_name(stem: str, neighbours: frozenset[str] = frozenset()) -> RecordingName:
-    """`neighbours` are the folded names of the folder's recordings."""
-    name = fold(stem)
+    """`neighbours` are the `name_key`s of the folder's recordings."""
+    name = name_key(stem)
     if zoom := _ZOOM_CLOUD.fullmatch(name):
         return RecordingName("gmt{}{}{}-{}".format(*zoom.groups()), zoom[6] or "", nameless=True)
     if zoom := _ZOOM_LOCAL.fullmatch(name):
@@ -82,7 +82,8 @@ def title_from(name: str) -> str:
 
 
 def slug_from(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", fold(readable(name)))
+    """A lecture's address. `slugify` would give "C" and "C++" one address, and guess how kanji are read."""
+    letters = unicodedata.normalize("NFKD", name_key(readable(name)))
     letters = "".join(letter for letter in letters if not unicodedata.combining(letter))
     slug = "-".join(re.findall("[a-z0-9]+", letters.replace("+", "p")))
     if not slug or len(slug) > _MAX_SLUG or re.search(r"[^\W\x00-\x7f]", letters):
@@ -91,4 +92,4 @@ def slug_from(name: str) -> str:
 
 
 def distinct_slug(slug: str, name: str) -> str:
-    return f"{slug}-{digest(fold(readable(name)))[:6]}"
+    return f"{slug}-{digest(name_key(readable(name)))[:6]}"

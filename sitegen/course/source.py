@@ -5,7 +5,15 @@ from pathlib import Path
 
 from sitegen.course.frontmatter import Notes
 from sitegen.course.grouping import Group, caption_stems
-from sitegen.course.names import date_in, distinct_slug, fold, readable, recording_name, slug_from, title_from
+from sitegen.course.names import (
+    date_in,
+    distinct_slug,
+    name_key,
+    readable,
+    recording_name,
+    slug_from,
+    title_from,
+)
 from sitegen.course.walk import VIDEO, File
 from sitegen.errors import UsageError
 
@@ -43,7 +51,7 @@ class Source:
 
 
 def _by_picture(group: Group) -> list[File]:
-    stems = frozenset(fold(file.stem) for file in group.recordings)
+    stems = frozenset(name_key(file.stem) for file in group.recordings)
     return sorted(
         group.recordings,
         key=lambda file: (file.rank >= len(VIDEO), recording_name(file.stem, stems).picture_rank, file.rank),
@@ -60,8 +68,8 @@ def source_of(
     """The lecture, after the names that it is sorted by."""
     main, pictures = main_file(group), _by_picture(group)
     stem = main.stem if pictures else caption_stems(main)[-1][0]
-    key = recording_name(stem, frozenset(fold(file.stem) for file in pictures)).lecture
-    if not group.nameless and fold(stem) != key:
+    key = recording_name(stem, frozenset(name_key(file.stem) for file in pictures)).lecture
+    if not group.nameless and name_key(stem) != key:
         stem = stem[: len(key)]  # Without the name of the view.
     folders = main.path.parent.relative_to(course).parts
     title, date, identity = title_from(stem), date_in(stem), key if group.nameless else stem
@@ -92,8 +100,8 @@ def source_of(
                 f'{chosen["notes"]}: deck: there is no "{notes.deck}" in the course. Correct it.'
             )
     # Opencast keeps the sound with the presenter.
-    voices = sorted(pictures, key=lambda file: not fold(file.stem).endswith("presenter"))
-    return tuple(map(fold, order)), Source(
+    voices = sorted(pictures, key=lambda file: not name_key(file.stem).endswith("presenter"))
+    return tuple(map(name_key, order)), Source(
         name=readable(main.path.relative_to(course).as_posix()),
         slug=notes.slug or slug_from("/".join((*folders, identity))),
         title=notes.title or title,
@@ -113,7 +121,9 @@ def source_of(
 
 def _declared(captions: File, stem: str) -> str:
     readings = caption_stems(captions)
-    return next((language for name, language in readings if fold(name) == fold(stem)), readings[-1][1])
+    return next(
+        (language for name, language in readings if name_key(name) == name_key(stem)), readings[-1][1]
+    )
 
 
 def with_distinct_slugs(sources: list[Source]) -> list[Source]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from sitegen.course.names import fold
+from sitegen.course.names import name_key
 from sitegen.errors import UsageError
 from sitegen.site.folder import is_output
 
@@ -72,7 +72,7 @@ def classify(path: Path) -> File | None:
 
 
 def _is_skipped(path: Path, course: Path, patterns: Sequence[str]) -> bool:
-    names = (fold(path.name), fold(path.relative_to(course).as_posix()))
+    names = (name_key(path.name), name_key(path.relative_to(course).as_posix()))
     return path.name.startswith(("_", ".", "~$")) or any(
         name == pattern or fnmatchcase(name, pattern) for pattern in patterns for name in names
     )
@@ -85,7 +85,9 @@ def walk(course: Path, exclude: Sequence[str], avoid: Sequence[Path] = ()) -> It
         # Carrying on would take the folder's lectures off the site.
         raise UsageError(f"{error.filename}: cannot be read ({error.strerror}). Restore it or exclude it.")
 
-    patterns = [fold(p).replace("\\", "/").removeprefix("./").removeprefix("**/").strip("/") for p in exclude]
+    patterns = [
+        name_key(p).replace("\\", "/").removeprefix("./").removeprefix("**/").strip("/") for p in exclude
+    ]
     seen = {path.resolve() for path in (course, *avoid)}
     for top, folders, names in os.walk(course, onerror=refuse, followlinks=True):
         folder, entered = Folder(Path(top)), []
@@ -93,7 +95,7 @@ def walk(course: Path, exclude: Sequence[str], avoid: Sequence[Path] = ()) -> It
             target = inner.resolve()
             if (
                 _is_skipped(inner, course, patterns)
-                or fold(inner.name) in _NEVER
+                or name_key(inner.name) in _NEVER
                 or inner.suffix.lower() in _PACKAGES
                 or target in seen
             ):

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from rapidfuzz import fuzz
 
-from sitegen.keywords.lines import Line, Mention
+from sitegen.keywords.lines import KeyedLine, Mention
 from sitegen.model import Slide
 
 _LEAD = 10.0  # Seconds: lecturers start on a slide before they show it, and finish after.
@@ -15,8 +15,8 @@ _MISHEARD = 82  # How alike, out of 100, a run of recognised words must be to co
 
 
 def align_slide_terms(
-    mentions: Mapping[str, Sequence[Mention]], lines: Sequence[Line], slides: Sequence[Slide]
-) -> dict[Mention, Line]:
+    mentions: Mapping[str, Sequence[Mention]], lines: Sequence[KeyedLine], slides: Sequence[Slide]
+) -> dict[Mention, KeyedLine]:
     """The sentence that goes with each mention on a slide, where one does."""
     speech = sorted((line for line in lines if line.slide is None), key=lambda line: line.time)
     times = [line.time for line in speech]
@@ -44,7 +44,7 @@ def align_slide_terms(
     return aligned
 
 
-def _likeness(term: Mention, sentence: Line) -> float:
+def _likeness(term: Mention, sentence: KeyedLine) -> float:
     """Partial credit for a term that is misheard, or said with its words apart."""
     if all(key in sentence.keys for key in term.keys):
         return 0.7

@@ -9,7 +9,7 @@ import regex
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
-from sitegen.keywords.lines import Line, Mention, find_mentions
+from sitegen.keywords.lines import KeyedLine, Mention, find_mentions
 from sitegen.keywords.wording import wording
 from sitegen.text.lexicon import lexicon
 from sitegen.text.phrases import CONTENT, NOUNS
@@ -33,7 +33,7 @@ class Candidate:
         return (self.alone or self.mentions)[0]
 
 
-def find_candidates(lines: Sequence[Line], language: str) -> dict[str, Candidate]:
+def find_candidates(lines: Sequence[KeyedLine], language: str) -> dict[str, Candidate]:
     alone: dict[str, list[Mention]] = defaultdict(list)
     parts = set()
     for line in lines:
@@ -70,7 +70,7 @@ def _is_clutter(shown: Sequence[Mention], said: Collection[str], language: str) 
     )
 
 
-def _phrases(line: Line, language: str) -> Iterator[tuple[Mention, bool]]:
+def _phrases(line: KeyedLine, language: str) -> Iterator[tuple[Mention, bool]]:
     """Each stretch of words that could be a term, and whether it is a whole noun phrase."""
     lists = wording(language)
     usable = [

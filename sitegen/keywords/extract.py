@@ -12,7 +12,7 @@ from sitegen.keywords.candidates import Candidate, find_candidates
 from sitegen.keywords.evidence import measure
 from sitegen.keywords.forms import term_key
 from sitegen.keywords.headword import headword
-from sitegen.keywords.lines import Line, Mention, find_mentions, read_lines
+from sitegen.keywords.lines import KeyedLine, Mention, find_mentions, read_lines
 from sitegen.keywords.places import find_places
 from sitegen.keywords.termhood import Features, Model, bundled_model
 from sitegen.model import Keyword, Sentence, Slide
@@ -26,7 +26,7 @@ _FEWEST = 20
 
 
 @dataclass(slots=True)
-class Term:
+class KeywordDraft:
     text: str
     mentions: list[Mention]
     features: Features = field(default_factory=dict)
@@ -84,13 +84,15 @@ def shortlist_size(hours: float) -> int:
     return max(round(hours * _SHORTLIST_PER_HOUR), _SHORTEST_SHORTLIST)
 
 
-def shortlist(lines: Sequence[Line], language: str, model: Model, size: int | None) -> dict[str, Term]:
+def shortlist(
+    lines: Sequence[KeyedLine], language: str, model: Model, size: int | None
+) -> dict[str, KeywordDraft]:
     """The candidates that the lecture uses most like terms, each acronym joined to its long form."""
     candidates = find_candidates(lines, language)
     features = measure(candidates, language)
-    ranked = sorted(features, key=lambda key: (-model.usage(features[key]), key))
+    ranked = sorted(features, key=lambda key: (-model.usage_odds(features[key]), key))
     terms = {
-        key: Term(headword(candidates[key], language), list(candidates[key].mentions), features[key])
+        key: KeywordDraft(headword(candidates[key], language), list(candidates[key].mentions), features[key])
         for key in ranked[:size]
     }
     for short, spelled in find_acronyms(candidates, language).items():
@@ -98,8 +100,10 @@ def shortlist(lines: Sequence[Line], language: str, model: Model, size: int | No
         if short not in terms and key not in terms:
             continue
         mentions = find_mentions(lines, {key})[key]
-        stronger = max((terms[known].features for known in (key, short) if known in terms), key=model.usage)
-        term = terms.setdefault(key, Term(headword(Candidate(key, mentions, ()), language), mentions))
+        stronger = max(
+            (terms[known].features for known in (key, short) if known in terms), key=model.usage_odds
+        )
+        term = terms.setdefault(key, KeywordDraft(headword(Candidate(key, mentions, ()), language), mentions))
         term.features = stronger
         term.mentions += candidates[short].mentions
         term.aliases.append(
@@ -109,7 +113,7 @@ def shortlist(lines: Sequence[Line], language: str, model: Model, size: int | No
     return terms
 
 
-def _choose(terms: Mapping[str, Term], hours: float) -> dict[str, Term]:
+def _choose(terms: Mapping[str, KeywordDraft], hours: float) -> dict[str, KeywordDraft]:
     fewest = max(_FEWEST, hours * _FEWEST_PER_HOUR)
     ranked = sorted(terms.items(), key=lambda item: -item[1].chance)
     return {
@@ -120,12 +124,12 @@ def _choose(terms: Mapping[str, Term], hours: float) -> dict[str, Term]:
 
 
 def _apply_settings(
-    terms: dict[str, Term],
-    lines: Sequence[Line],
+    terms: dict[str, KeywordDraft],
+    lines: Sequence[KeyedLine],
     language: str,
     settings: IndexSettings,
     glossary: Sequence[str],
-) -> dict[str, Term]:
+) -> dict[str, KeywordDraft]:
     """Add the author's terms as they spell them, then merge, then hide."""
     variants = [variant for group in settings.merge.values() for variant in group]
     wanted = {
@@ -134,7 +138,7 @@ def _apply_settings(
     wanted.pop("", None)
     long_forms = {term_key(alias, language): key for key, term in terms.items() for alias in term.aliases}
     for key, mentions in find_mentions(lines, wanted.keys()).items():
-        term = terms.setdefault(long_forms.get(key, key), Term(wanted[key], mentions))
+        term = terms.setdefault(long_forms.get(key, key), KeywordDraft(wanted[key], mentions))
         term.chance = 1.0
         if key not in long_forms:
             term.text = wanted[key]
@@ -145,7 +149,7 @@ def _apply_settings(
             others = dict.fromkeys(text for part in parts for text in (part.text, *part.aliases))
             mentions = [mention for part in parts for mention in part.mentions]
             aliases = [text for text in others if term_key(text, language) != term_key(name, language)]
-            terms[term_key(name, language)] = Term(name, mentions, aliases=aliases)
+            terms[term_key(name, language)] = KeywordDraft(name, mentions, aliases=aliases)
 
     hidden = {term_key(text, language) for text in settings.hide}
     for term in terms.values():

@@ -22,7 +22,9 @@ _FURNITURE_SHARE = 0.5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Line:
+class KeyedLine:
+    """A sentence or a line of a slide, with the `term_key` of each word."""
+
     text: str
     words: tuple[Token, ...]
     keys: tuple[str, ...]
@@ -37,7 +39,7 @@ class Line:
 
 
 class Mention(NamedTuple):
-    line: Line
+    line: KeyedLine
     first: int
     end: int
 
@@ -73,7 +75,7 @@ class Mention(NamedTuple):
         return self.line.slide is None
 
 
-def read_lines(sentences: Sequence[Sentence], slides: Sequence[Slide], language: str) -> list[Line]:
+def read_lines(sentences: Sequence[Sentence], slides: Sequence[Slide], language: str) -> list[KeyedLine]:
     """The sentences in order, then the lines of each slide at its first showing."""
     lines = [_line(sentence.text, sentence.start, language) for sentence in sentences]
     furniture = _furniture(slides)
@@ -96,12 +98,14 @@ def _furniture(slides: Sequence[Slide]) -> set[str]:
     return {text for text, under in headings.items() if len(under) >= max(4, different * _FURNITURE_SHARE)}
 
 
-def _line(text: str, time: float, language: str, slide: int | None = None, is_title: bool = False) -> Line:
+def _line(
+    text: str, time: float, language: str, slide: int | None = None, is_title: bool = False
+) -> KeyedLine:
     text = _ADDRESS.sub(",", text)
     tagged = tag(_sentence_case(text) if slide is not None and language == "en" else text, language)
     words = [word._replace(text=text[word.start : word.end]) for word in tagged]
     keys = tuple(term_key(word.text, language) for word in words)
-    return Line(text, tuple(words), keys, time, slide, is_title)
+    return KeyedLine(text, tuple(words), keys, time, slide, is_title)
 
 
 def _sentence_case(text: str) -> str:
@@ -111,7 +115,7 @@ def _sentence_case(text: str) -> str:
     )
 
 
-def find_mentions(lines: Sequence[Line], keys: Collection[str]) -> dict[str, list[Mention]]:
+def find_mentions(lines: Sequence[KeyedLine], keys: Collection[str]) -> dict[str, list[Mention]]:
     """Every place where a term's words stand together, however they were tagged."""
     openings = {key[:length] for key in keys for length in range(1, len(key) + 1)}
     found = defaultdict(list)

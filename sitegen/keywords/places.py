@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
 from sitegen.keywords.evidence import is_defined
-from sitegen.keywords.lines import Line, Mention
+from sitegen.keywords.lines import KeyedLine, Mention
 from sitegen.keywords.wording import wording
 
 _PASSAGE = 30.0  # Seconds. A mention this soon after a listed one is the same place.
@@ -18,7 +18,7 @@ _ALREADY_SAID = -0.35
 
 
 def find_places(
-    mentions: Sequence[Mention], aligned: Mapping[Mention, Line], language: str
+    mentions: Sequence[Mention], aligned: Mapping[Mention, KeyedLine], language: str
 ) -> tuple[tuple[float, ...], float]:
     """A term's times, the explanation first, and how clearly that one explains it.
 

@@ -9,7 +9,8 @@ from importlib.resources import files
 import msgspec
 import numpy as np
 
-from sitegen.keywords.meaning import meanings
+from sitegen.keywords.meaning import Meaning, meanings
+from sitegen.linear import Linear
 from sitegen.text import embeddings
 
 MODEL_FILE = "termhood.json"
@@ -18,29 +19,24 @@ Features = Mapping[str, float]
 
 
 @dataclass(frozen=True, slots=True)
-class Linear:
-    bias: float
-    weights: dict[str, float]
-    meaning: tuple[float, ...] = ()  # Weights on the phrase's `Meaning.vector`.
-
-    def __call__(self, features: Features) -> float:
-        return self.bias + sum(weight * features[name] for name, weight in self.weights.items())
-
-
-@dataclass(frozen=True, slots=True)
 class Model:
     usage: Linear  # From the lecture's use of a phrase alone, so for any language.
     english: Linear  # From that and the phrase's meaning.
+    meaning: tuple[float, ...] = ()  # The English model's weights on the phrase's `Meaning.vector`.
+
+    def usage_odds(self, used: Features) -> float:
+        return float(self.usage.score(used))
+
+    def english_odds(self, used: Features, meant: Meaning) -> float:
+        return float(self.english.score({**used, **meant.features})) + float(
+            np.array(self.meaning) @ meant.vector
+        )
 
     def chances(self, terms: Sequence[str], features: Sequence[Features], language: str) -> list[float]:
-        if language == embeddings.LANGUAGE and self.english.meaning:
-            weights = np.array(self.english.meaning)
-            odds = [
-                self.english({**used, **meant.features}) + float(weights @ meant.vector)
-                for used, meant in zip(features, meanings(terms), strict=True)
-            ]
+        if language == embeddings.LANGUAGE and self.meaning:
+            odds = [self.english_odds(*both) for both in zip(features, meanings(terms), strict=True)]
         else:
-            odds = [self.usage(found) for found in features]
+            odds = [self.usage_odds(used) for used in features]
         return [1 / (1 + math.exp(-value)) for value in odds]
 
 

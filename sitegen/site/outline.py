@@ -14,7 +14,7 @@ SLIDE_LEAD = 4.0
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ShownSentence:
     start: float
     end: float
     text: str
@@ -27,7 +27,7 @@ class Line:
 class Paragraph:
     slides: list[Slide] = field(default_factory=list)  # Those first shown as it begins.
     speaker: str = ""  # Set where the speaker changes.
-    lines: list[Line] = field(default_factory=list)
+    lines: list[ShownSentence] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Section:
     preamble: list[Paragraph]  # What comes before an author's first chapter.
 
     @property
-    def key_sentences(self) -> list[Line]:
+    def key_sentences(self) -> list[ShownSentence]:
         lines = [line for paragraph in self.paragraphs for line in paragraph.lines if line.level <= 25]
         best = sorted(lines, key=lambda line: (line.level, -line.importance))[:KEY_SENTENCES]
         return sorted(best, key=lambda line: line.start)
@@ -78,7 +78,9 @@ def outline(lecture: Lecture) -> list[Section]:
             speaker = group[-1].speaker = sentence.speaker
         space = "" if sentence.text.endswith(("。", "！", "？")) else " "
         group[-1].lines.append(
-            Line(sentence.start, sentence.end, sentence.text, space, summary.level[n], summary.importance[n])
+            ShownSentence(
+                sentence.start, sentence.end, sentence.text, space, summary.level[n], summary.importance[n]
+            )
         )
     return [
         Section(n, chapter, _opening_image(chapter, lecture.slides), paragraphs[n], paragraphs.pop(0, []))

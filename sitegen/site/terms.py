@@ -18,26 +18,26 @@ SYMBOLS, IDEOGRAPHS = "#", "漢字"
 
 
 @dataclass(slots=True)
-class Term:
+class ListedTerm:
     text: str
     anchor: str = ""
     file: str = ""
     explained: tuple[Link, float] | None = None
     mentions: list[tuple[Link, list[float]]] = field(default_factory=list)
     more: int = 0  # Mentions left to the search page.
-    related: list["Term"] = field(default_factory=list)
-    see: "Term | None" = None  # The main entry, for an acronym or another name.
+    related: list["ListedTerm"] = field(default_factory=list)
+    see: "ListedTerm | None" = None  # The main entry, for an acronym or another name.
 
 
 @dataclass(frozen=True, slots=True)
 class TermPage:
     file: str
-    letters: dict[str, list[Term]]
+    letters: dict[str, list[ListedTerm]]
 
 
 def term_pages(links: Sequence[Link], entries: Sequence[IndexEntry]) -> list[TermPage]:
     terms = _terms({link.slug: link for link in links}, entries)
-    terms.sort(key=lambda term: (initial(term.text), _folded(term.text), term.text))
+    terms.sort(key=lambda term: (initial(term.text), _sort_key(term.text), term.text))
     pages = [TermPage("index.html", {})]
     anchors: set[str] = set()
     for letter, group in groupby(terms, lambda term: initial(term.text)):
@@ -62,7 +62,7 @@ def lookup_script(pages: Sequence[TermPage]) -> bytes:
 
 
 def initial(text: str) -> str:
-    first = _folded(text)[:1]
+    first = _sort_key(text)[:1]
     if "ぁ" <= first <= "ゖ":
         # A small kana comes just before its full-size form in Unicode.
         first = chr(ord(first) + 1) if first in "ぁゃゎ" else first
@@ -72,7 +72,7 @@ def initial(text: str) -> str:
     return first.upper() if first.isalpha() else SYMBOLS
 
 
-def _folded(text: str) -> str:
+def _sort_key(text: str) -> str:
     """Without case, accents or the difference between the two kana."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(
@@ -80,9 +80,9 @@ def _folded(text: str) -> str:
     )
 
 
-def _terms(links: dict[str, Link], entries: Sequence[IndexEntry]) -> list[Term]:
+def _terms(links: dict[str, Link], entries: Sequence[IndexEntry]) -> list[ListedTerm]:
     order = {slug: position for position, slug in enumerate(links)}
-    terms = {entry.term: Term(entry.term) for entry in entries}
+    terms = {entry.term: ListedTerm(entry.term) for entry in entries}
     for entry in entries:
         term = terms[entry.term]
         places = [(slug, time) for slug, time in entry.places if slug in links]
@@ -96,7 +96,7 @@ def _terms(links: dict[str, Link], entries: Sequence[IndexEntry]) -> list[Term]:
         ]
         term.more = len(places[1:]) - len(shown)
         term.related = [terms[other] for other in entry.related if other in terms]
-    aliases = [Term(a, see=terms[e.term]) for e in entries for a in e.aliases if a not in terms]
+    aliases = [ListedTerm(a, see=terms[e.term]) for e in entries for a in e.aliases if a not in terms]
     return [*terms.values(), *aliases]
 
 

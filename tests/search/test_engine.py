@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from sitegen.site.search.vocabulary import fold, split
+from sitegen.site.search.vocabulary import search_key, split
 
 
 def hits(tab, query, limit=10):
@@ -149,4 +149,4 @@ def test_within_a_lecture_terms_may_span_sentences(tab):
 @example("İstanbul ΟΔΟΣ Straße ẞ C# c++x ﬁn x² हूँ がぎ ภาษา")
 def test_the_browser_reads_words_as_the_index_does(tab, text):
     script = "(text) => SitegenSearch.split(text).map((span) => SitegenSearch.fold(text.slice(...span)))"
-    assert tab.evaluate(script, text) == [fold(word[0]) for word in split(text)]
+    assert tab.evaluate(script, text) == [search_key(word[0]) for word in split(text)]

@@ -14,7 +14,8 @@ from sklearn.linear_model import Ridge
 from sitegen.chapters.boundaries.evidence import joint_features, moments, speech_scores
 from sitegen.chapters.boundaries.phrasing import gram_weight, grams, phrasing_features
 from sitegen.chapters.series import Floats, shifted
-from sitegen.chapters.weights import BoundaryWeights, Linear, Phrasing
+from sitegen.chapters.weights import BoundaryWeights, Phrasing
+from sitegen.linear import Linear
 from training.chapters.fitting import Rows, fit_logistic, rounded
 from training.chapters.lectures import SLIDE_SOURCE, Marked, lecture_weights
 from training.chapters.scores import marks

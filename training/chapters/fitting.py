@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from sitegen.chapters.series import Floats
-from sitegen.chapters.weights import Linear
+from sitegen.linear import Linear
 
 
 @dataclass(frozen=True)

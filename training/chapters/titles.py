@@ -8,7 +8,8 @@ import numpy as np
 from sitegen.chapters.series import Floats
 from sitegen.chapters.titles.options import option_features, title_options
 from sitegen.chapters.titles.words import chapter_words, joint_features, speech_scores, word_chances
-from sitegen.chapters.weights import Linear, TitleWeights
+from sitegen.chapters.weights import TitleWeights
+from sitegen.linear import Linear
 from sitegen.text.words import stem, tokens
 from training.chapters.fitting import Rows, fit_logistic
 from training.chapters.lectures import SLIDE_SOURCE, Marked, lecture_weights

@@ -21,7 +21,8 @@ from sitegen.keywords.extract import shortlist, shortlist_size
 from sitegen.keywords.forms import term_key
 from sitegen.keywords.lines import read_lines
 from sitegen.keywords.meaning import Meaning, meanings, phrase_meaning
-from sitegen.keywords.termhood import Linear, Model
+from sitegen.keywords.termhood import Model
+from sitegen.linear import Linear
 from training import corpus
 from training.index.courses import HELD_OUT_MODELS, courses, slides
 
@@ -68,28 +69,29 @@ def examples(data: Path) -> list[Example]:
 
 def fit(found: Sequence[Example]) -> Model:
     used = [example for example in found if example.usage]
-    return Model(
-        _regress([e.usage for e in used], np.zeros((len(used), 0)), [e.good for e in used]),
-        _regress(
-            [e.usage | e.meaning.features | {"no_lecture": not e.usage} for e in found],
-            np.array([e.meaning.vector for e in found]),
-            [e.good for e in found],
-        ),
+    usage, _ = _regress([e.usage for e in used], np.zeros((len(used), 0)), [e.good for e in used])
+    english, meaning = _regress(
+        [e.usage | e.meaning.features | {"no_lecture": not e.usage} for e in found],
+        np.array([e.meaning.vector for e in found]),
+        [e.good for e in found],
     )
+    return Model(usage, english, meaning)
 
 
-def _regress(features: Sequence[dict[str, float]], vectors: np.ndarray, good: Sequence[bool]) -> Linear:
-    """A feature that an example lacks counts as average. The weights are for unscaled features."""
+def _regress(
+    features: Sequence[dict[str, float]], vectors: np.ndarray, good: Sequence[bool]
+) -> tuple[Linear, tuple[float, ...]]:
+    """Weights for the unscaled features, and for the vectors. A feature that is lacking counts as average."""
     names = list(features[0])
     table = np.array([[row.get(name, np.nan) for name in names] for row in features], dtype=float)
     mean, scale = np.nanmean(table, axis=0), np.maximum(np.nanstd(table, axis=0), 0.02) / _FEATURE_SCALE
     fitted = LogisticRegression(max_iter=500).fit(np.c_[np.nan_to_num((table - mean) / scale), vectors], good)
     weights = fitted.coef_[0, : len(names)] / scale
-    return Linear(
+    model = Linear(
         round(float(fitted.intercept_[0] - weights @ mean), 4),
         {name: round(float(w), 4) for name, w in zip(names, weights, strict=True) if name != "no_lecture"},
-        tuple(fitted.coef_[0, len(names) :].round(3).tolist()),
     )
+    return model, tuple(fitted.coef_[0, len(names) :].round(3).tolist())
 
 
 def held_out_models(found: Sequence[Example]) -> dict[str, Model]:
@@ -100,12 +102,8 @@ def held_out_models(found: Sequence[Example]) -> dict[str, Model]:
 
 def report(found: Sequence[Example], models: dict[str, Model]) -> None:
     used = [example for example in found if example.usage]
-    usage = [models[e.course].usage(e.usage) for e in used]
-    english = [
-        models[e.course].english(e.usage | e.meaning.features)
-        + e.meaning.vector @ models[e.course].english.meaning
-        for e in used
-    ]
+    usage = [models[e.course].usage_odds(e.usage) for e in used]
+    english = [models[e.course].english_odds(e.usage, e.meaning) for e in used]
     scores = {
         "tf-idf": [e.usage["tf_idf"] for e in used],
         "TermExtract (count times left-right)": [e.usage["count"] + e.usage["left_right"] for e in used],

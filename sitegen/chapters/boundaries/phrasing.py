@@ -3,19 +3,19 @@
 import numpy as np
 
 from sitegen.chapters.series import Features, Floats, shifted, standardised, sum_around
-from sitegen.chapters.transcript import Line, Transcript
+from sitegen.chapters.transcript import StemmedLine, Transcript
 from sitegen.chapters.weights import Phrasing
 from sitegen.text.words import fold
 
 
-def grams(line: Line) -> list[str]:
+def grams(line: StemmedLine) -> list[str]:
     """Runs of up to three words, with ^ for the start; and the first four words again, marked with <."""
     words = ["^", *(fold(token.text) for token in line.tokens)]
     runs = [" ".join(words[at : at + size]) for size in (2, 3) for at in range(len(words) - size + 1)]
     return list(dict.fromkeys([*words[1:], *runs, *("<" + word for word in words[1:5])]))
 
 
-def gram_weight(line: Line) -> float:
+def gram_weight(line: StemmedLine) -> float:
     """What each gram counts for, so that a long sentence does not score by its length."""
     return float((2 * len(line.tokens) + 10) ** -0.5)
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from sitegen.chapters.headings import shown_in
 from sitegen.chapters.mmtoc.saliency import content_stream, spoken_saliency, visual_saliency
 from sitegen.chapters.titles.phrases import noun_phrases
-from sitegen.chapters.transcript import Line, Transcript, read_line
+from sitegen.chapters.transcript import StemmedLine, Transcript, read_line
 from sitegen.chapters.wording import usual_spelling
 from sitegen.model import Slide, Span
 from sitegen.text.words import zipf
@@ -51,7 +51,7 @@ def _legible(slide: Slide) -> Iterator[str]:
             yield " ".join(word.text for word in words)
 
 
-def _best_phrases(lines: Sequence[Line], saliency: dict[str, float], language: str) -> tuple[str, ...]:
+def _best_phrases(lines: Sequence[StemmedLine], saliency: dict[str, float], language: str) -> tuple[str, ...]:
     forms: dict[tuple[str, ...], Counter[str]] = {}
     whole: defaultdict[tuple[str, ...], float] = defaultdict(float)
     for line in lines:

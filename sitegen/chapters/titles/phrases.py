@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from sitegen.chapters.transcript import Line
+from sitegen.chapters.transcript import StemmedLine
 from sitegen.chapters.wording import gerund, is_vague
 from sitegen.text.lexicon import lexicon
 from sitegen.text.phrases import CONTENT, NOUNS
@@ -31,11 +31,11 @@ class _Nouns(NamedTuple):
     phrase: Found
 
 
-def noun_phrases(line: Line, language: str) -> list[Found]:
+def noun_phrases(line: StemmedLine, language: str) -> list[Found]:
     return [nouns.phrase for nouns in _noun_runs(line, language)]
 
 
-def title_phrases(line: Line, language: str) -> Iterator[Found]:
+def title_phrases(line: StemmedLine, language: str) -> Iterator[Found]:
     """Noun phrases, pairs of them ("rate of change") and, in English, actions ("training the model")."""
     usage = lexicon(language).titles
     runs = list(_noun_runs(line, language))
@@ -69,7 +69,7 @@ def title_phrases(line: Line, language: str) -> Iterator[Found]:
             )
 
 
-def _action(line: Line, words: list[str], at: int) -> str:
+def _action(line: StemmedLine, words: list[str], at: int) -> str:
     if line.tokens[at].tag is not Tag.VERB or not words[at].isalpha():
         return ""
     if words[at].endswith("ing") and len(words[at]) > 5:
@@ -81,12 +81,12 @@ def _action(line: Line, words: list[str], at: int) -> str:
     return "" if action in _ENGLISH_TITLES.empty_actions or zipf(action, "en") < 1.5 else action
 
 
-def _adjoins(line: Line, at: int) -> bool:
+def _adjoins(line: StemmedLine, at: int) -> bool:
     """Whether only space parts a word from the one before."""
     return not line.text[line.tokens[at - 1].end : line.tokens[at].start].strip()
 
 
-def _noun_runs(line: Line, language: str) -> Iterator[_Nouns]:
+def _noun_runs(line: StemmedLine, language: str) -> Iterator[_Nouns]:
     tokens = line.tokens
     words = [fold(token.text) for token in tokens]
     plain = [token.tag in CONTENT and not is_vague(token.text, language) for token in tokens]
@@ -135,7 +135,7 @@ def _noun_runs(line: Line, language: str) -> Iterator[_Nouns]:
                 )
 
 
-def _is_verbal_noun(line: Line, words: list[str], at: int) -> bool:
+def _is_verbal_noun(line: StemmedLine, words: list[str], at: int) -> bool:
     """Taggers take "learning" and "supervised" for verbs even in "supervised learning"."""
     if (
         line.tokens[at].tag is not Tag.VERB

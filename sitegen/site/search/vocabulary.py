@@ -1,6 +1,6 @@
 """The words of the index, and which of them stand for each other.
 
-`split` and `fold` must agree with search-text.js, which reads the query.
+`split` and `search_key` must agree with `split` and `fold` in search-text.js, which reads the query.
 """
 
 import unicodedata
@@ -34,7 +34,8 @@ def split(text: str) -> list[regex.Match[str]]:
 
 
 @lru_cache(maxsize=100_000)
-def fold(word: str) -> str:
+def search_key(word: str) -> str:
+    """A word without case, accents and the other marks that a student may not type."""
     if word.isascii():
         return word.lower()
     bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", word).lower())
@@ -44,14 +45,14 @@ def fold(word: str) -> str:
 @lru_cache(maxsize=100_000)
 def entry(word: str, language: str) -> str:
     """A word's family, a space, and the word; a stop word is followed by "!". Families sort together."""
-    folded = fold(word)
+    folded = search_key(word)
     if number := _numbers(language).get((folded,)):
         family = number
     elif len(folded) < 2:
         family = folded
     else:
         singular = irregular_singulars(language).get(folded, word)
-        family = fold(stem(singular, "" if language == "ja" else language))
+        family = search_key(stem(singular, "" if language == "ja" else language))
     # A stop word's stem may be a real word's too: "even" and "evening", "on" and "ones".
     stop = not folded.isdecimal() and is_stop_word(word, language)
     return f"{number or folded} {folded}!" if stop else f"{family} {folded}"
@@ -60,7 +61,7 @@ def entry(word: str, language: str) -> str:
 def entries(text: str, language: str) -> Iterator[tuple[str, ...]]:
     """What finds each word of a text: itself, and the acronym or number that it helps to spell."""
     words = split(text)
-    spelt = dict(_acronyms(words)) | dict(_spelt_numbers([fold(word[0]) for word in words], language))
+    spelt = dict(_acronyms(words)) | dict(_spelt_numbers([search_key(word[0]) for word in words], language))
     for at, word in enumerate(words):
         own = entry(word[0], language)
         yield (own, entry(spelt[at], language)) if at in spelt else (own,)
@@ -137,7 +138,7 @@ def _numbers(language: str) -> dict[tuple[str, ...], str]:
             spellings += [spelt.replace("hundred ", "hundred and ") if number < 1000 else spelt]
             spellings += [spelling.removeprefix("one ") for spelling in spellings]
         for spelling in spellings:
-            numbers[tuple(fold(word[0]) for word in split(spelling))] = str(number)
+            numbers[tuple(search_key(word[0]) for word in split(spelling))] = str(number)
     return numbers
 
 
@@ -152,7 +153,7 @@ def _by_frequency(language: str) -> list[str]:
 
 @cache
 def _alphabetical(language: str) -> list[tuple[str, str]]:
-    return sorted((word if word.isascii() else fold(word), word) for word in _by_frequency(language))
+    return sorted((word if word.isascii() else search_key(word), word) for word in _by_frequency(language))
 
 
 @cache
