@@ -29,7 +29,7 @@ def table_of_contents(material: Material, settings: ChapterSettings, weights: We
     # A section that is a part gives its title to the part, unless the part is only one chapter.
     divided = {first for first, last in pairwise([*openers, len(starts)]) if last - first > 1}
     given = {at: title for at, title in marked.items() if at not in divided or len(marked) > len(openers)}
-    named = {at: marked[at] for at in divided & marked.keys() - given.keys()}
+    named = {at: title for at, title in marked.items() if at not in given}
 
     spans = list(pairwise([*starts, transcript.duration]))
     titles = choose_titles(material, spans, weights.titles, given, named.values())
@@ -75,7 +75,7 @@ def _section_titles(
 ) -> dict[int, str]:
     """A section names the chapter in whose first third it starts; of several, the longest does."""
     titles: dict[int, str] = {}
-    ends = [section.start for section in sections[1:]] + [duration] * bool(sections)
+    ends = [*(section.start for section in sections), duration][1:]
     for at, (start, end) in enumerate(pairwise([*starts, duration])):
         held = [
             (min(until, end) - section.start, forms[0])

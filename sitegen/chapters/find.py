@@ -27,6 +27,6 @@ def find_chapters(
 def add_keyphrases(
     chapters: Sequence[Chapter], sentences: Sequence[Sentence], slides: Sequence[Slide], language: str
 ) -> tuple[Chapter, ...]:
-    """For chapters that the author wrote."""
+    """Give key phrases to chapters that the author wrote."""
     transcript = Transcript(sentences, max((chapter.end for chapter in chapters), default=0.0), language)
     return with_key_phrases(chapters, Material(transcript, slides, None))

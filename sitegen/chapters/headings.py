@@ -46,7 +46,7 @@ def section_number(heading: str) -> tuple[int, ...]:
 
 @lru_cache(maxsize=4096)
 def tidy_heading(heading: str, language: str) -> str:
-    """Without numbering, citations, "continued" and words that lead nowhere; empty if it is no phrase."""
+    """A heading without its number, citations and "continued"; empty if no real word is left."""
     text = _LOGO.sub("", _NUMBER.sub("", _LECTURE.sub("", " ".join(heading.split()))))
     text = _CONTINUED.sub("", text.rstrip(" .…:;,")).strip(" .…:;,&/–—-")
     if "et al" in _CITATION.findall(text) or _DEBRIS.search(text):
@@ -68,16 +68,14 @@ def tidy_heading(heading: str, language: str) -> str:
 
 def _quieter(word: str, language: str) -> str:
     """A word of a heading in capitals. One that may be an acronym keeps them."""
-    is_word = (
-        is_stop_word(word, language)
-        or len(word) > 5
-        or zipf(word, language) > (3.3 if len(word) > 3 else 4.6)
-    )
-    return word if not is_word else word.lower() if is_stop_word(word, language) else word.capitalize()
+    if is_stop_word(word, language):
+        return word.lower()
+    is_word = len(word) > 5 or zipf(word, language) > (3.3 if len(word) > 3 else 4.6)
+    return word.capitalize() if is_word else word
 
 
 def heading_of(slide: Slide, language: str) -> str:
-    """Empty when the slide has none, or when some of it may have been misread."""
+    """The slide's tidied heading; empty when it has none, or some of it may have been misread."""
     for word in slide.words[: len(slide.title.split())]:
         unknown = not has_frequencies(language) or zipf(word.text, language) < 2
         if word.confidence < (_SURE if unknown else 0.3) and word.text in slide.title:

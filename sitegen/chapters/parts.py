@@ -1,5 +1,6 @@
 """The upper level of a long lecture's table of contents."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,12 +23,13 @@ def part_openers(material: Material, starts: Sequence[float], marked: Sequence[i
     authors = sorted({0, *marked})
     if len(marked) > 1 and len(starts) >= 2 * len(authors):
         return authors
-    parts = max(round(len(starts) ** 0.5), -(-2 * len(starts) // _REACH))
+    parts = max(round(len(starts) ** 0.5), math.ceil(2 * len(starts) / _REACH))
     points = np.array([*starts, duration])
     # Short stretches share few words by chance, so only a steep cost keeps the parts alike in length.
     segments = 3 * unevenness(segment_lengths(points, _REACH), duration / parts, leeway=1.3)
     segments[:, 0] += 10  # A part holds at least two chapters.
     common = common_saliency(material.salient_words, points, _REACH)
-    costs = Costs(segments, [table - (at in marked) for at, table in enumerate(common, start=1)])
+    # A part is cheaper to open where the author opened a section.
+    costs = Costs(segments, [table - 1 if at in marked else table for at, table in enumerate(common, 1)])
     found = partition_of_size(costs, parts - 1, -3, 3)
     return [0, *found] if found else []

@@ -62,6 +62,8 @@ def _use(candidate: Candidate, language: str) -> dict[str, float]:
     written = {mention.line.text for mention in mentions if not mention.spoken}
     inside = [mention.text for mention in spoken if mention.first]
     around, articles = [mention.neighbours for mention in spoken], wording(language).articles
+    # In English, what an article follows is likely a verb that the tagger missed.
+    before_articles = sum(after in articles for _, after in around) if language == "en" else 0
     count = len(spoken) + len(written)
     return {
         "count": math.log(count),
@@ -69,10 +71,7 @@ def _use(candidate: Candidate, language: str) -> dict[str, float]:
         "alone_count": math.log(len(alone)),
         "fragment": _fragment(candidate),
         "after_article": sum(before in articles for before, _ in around) / (len(around) + 1),
-        # In English, what an article follows is likely a verb that the tagger missed.
-        "before_article": (language == "en")
-        * sum(after in articles for _, after in around)
-        / (len(around) + 1),
+        "before_article": before_articles / (len(around) + 1),
         "ends_clause": sum(not after for _, after in around) / (len(around) + 1),
         "variety": len({before for before, _ in around}) / (len(around) + 1),
         "whole_line": any(not m.spoken and len(m.words) == len(m.line.words) for m in mentions),
@@ -142,5 +141,5 @@ def _shape(
 
 
 def _frequency(word: str, language: str) -> float:
-    """With no list for the language, length stands in: long words are the rare ones."""
+    """A word's Zipf frequency; guessed from its length in a language with no frequency list."""
     return zipf(word, language) if has_frequencies(language) else max(6.5 - 0.35 * len(word), _RAREST)

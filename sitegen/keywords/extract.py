@@ -42,7 +42,7 @@ def find_keywords(
     glossary: Sequence[str],
     model: Model | None = None,
 ) -> tuple[Keyword, ...]:
-    """Those the lecture dwells on come first. A keyword's weight is its chance of belonging in an index.
+    """The keywords, most discussed first. Each one's weight is its chance of belonging in an index.
 
     Terms of the glossary and of `settings` are kept wherever they occur, with a weight of one.
     """
@@ -158,7 +158,7 @@ def _apply_settings(
 
 
 def _outside_longer_terms(mentions: Mapping[str, Sequence[Mention]]) -> dict[str, Sequence[Mention]]:
-    """To say "binary tree" is not to mention "tree", unless the lecture never says it any other way."""
+    """Drop mentions inside a longer term ("tree" in "binary tree"), unless no spoken one would be left."""
     by_line = defaultdict(list)
     for found in mentions.values():
         for mention in found:

@@ -29,7 +29,9 @@ def headword(candidate: Candidate, language: str) -> str:
         is_plural = any(
             fold(head) == other + ending for other in heads for ending in everywhere().plural_endings
         )
-        return is_base and not is_plural and folded[fold(form)] * 8 >= len(mentions), folded[fold(form)]
+        uses = folded[fold(form)]
+        is_usual_singular = is_base and not is_plural and uses >= len(mentions) / 8
+        return is_usual_singular, uses
 
     heads = {form.split()[head_place(language)] for form in folded}
     chosen = fold(max(forms, key=merit))
@@ -46,7 +48,7 @@ def _plain(text: str, language: str) -> str:
 
 
 def _without_heading_case(mention: Mention, language: str) -> str:
-    """A term seen only on slides or opening sentences keeps the capitals that its words always have."""
+    """Lower the capitals that a heading or a sentence's start gave a term; names and acronyms keep them."""
 
     def recased(found: regex.Match[str]) -> str:
         word = found[0]

@@ -90,7 +90,7 @@ def _word_keys(term: str, language: str) -> list[str]:
 
 
 def _clippings(uses: Sequence[_Use]) -> dict[str, str]:
-    """A "neural net" is a "neural network", where the course says both."""
+    """Pair shortened terms with their full forms ("neural net", "neural network"), if both are used."""
     keys = {term_key(keyword.term, language) for _, language, keyword in uses if " " in keyword.term}
     return {key: f"{key}work" for key in keys if key.endswith("net") and f"{key}work" in keys}
 

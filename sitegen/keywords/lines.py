@@ -109,7 +109,7 @@ def _line(
 
 
 def _sentence_case(text: str) -> str:
-    """A tagger takes every word of A Heading Like This for a name."""
+    """Common words in lower case, because a tagger takes each word of A Heading Like This for a name."""
     return regex.sub(
         r"\b[A-Z][A-Za-z]+\b", lambda word: word[0].lower() if zipf(word[0], "en") > 3 else word[0], text
     )

@@ -18,7 +18,7 @@ class Meaning(NamedTuple):
 
 
 def meanings(terms: Sequence[str]) -> list[Meaning]:
-    """For a lecture's candidates. One that is far from all the others belongs to an anecdote."""
+    """Each candidate's meaning and its likeness to the others: one far from all is from an anecdote."""
     if not terms:
         return []
     alone = [phrase_meaning(term.lower()) for term in terms]
@@ -33,7 +33,7 @@ def meanings(terms: Sequence[str]) -> list[Meaning]:
 
 @lru_cache(maxsize=20_000)
 def phrase_meaning(phrase: str) -> Meaning:
-    """The pieces of a phrase that the model knows as one thing point one way, so their mean is long."""
+    """A phrase's embedding, and how well its word pieces' vectors agree, as they do in a set phrase."""
     pieces = token_vectors(phrase)
     mean, words = pieces.mean(axis=0), phrase.split()
     whole, opening, first, last, closing = unit_length(np.array([mean, *pieces[[0, 1, -2, -1]]]))

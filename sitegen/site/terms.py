@@ -89,8 +89,10 @@ def _terms(links: dict[str, Link], entries: Sequence[IndexEntry]) -> list[Listed
         if places:
             term.explained = links[places[0][0]], places[0][1]
         # Mentions in the lecture that explains the term follow the explanation.
-        ranked = sorted((s != places[0][0], order[s], t, s) for s, t in _spread(places[1:])[:MENTIONS_SHOWN])
-        shown = [(slug, time) for _, _, time, slug in ranked]
+        shown = sorted(
+            _spread(places[1:])[:MENTIONS_SHOWN],
+            key=lambda place: (place[0] != places[0][0], order[place[0]], place[1]),
+        )
         term.mentions = [
             (links[slug], [time for _, time in group]) for slug, group in groupby(shown, lambda p: p[0])
         ]

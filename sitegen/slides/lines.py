@@ -66,7 +66,7 @@ class Sheet:
         return "\n".join(line.text for line in self.lines)
 
     def has_title_of(self, other: "Sheet") -> bool:
-        """Allowing for a misread letter, but not for another number."""
+        """Whether the titles match, allowing for a misread letter but not for another number."""
         if re.findall(r"\d+", self.title) != re.findall(r"\d+", other.title):
             return False
         return fuzz.ratio(fold(self.title), fold(other.title)) >= 92

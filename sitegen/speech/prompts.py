@@ -42,7 +42,7 @@ def prompt_phrases(slides: Sequence[Slide], language: str) -> list[Term]:
 
 
 def prompt(phrases: Sequence[Term], span: Span, language: str) -> str:
-    """The weightiest phrases come last, where they survive a cut."""
+    """The prompt for a window. The weightiest phrases come last, as a long prompt loses its start."""
     chosen: list[str] = []
     covered: set[str] = set()
     for phrase in sorted(
@@ -58,7 +58,7 @@ def prompt(phrases: Sequence[Term], span: Span, language: str) -> str:
 
 
 def _unshouted(text: str, language: str) -> str:
-    """Whisper copies a heading's capitals into the transcript. Short or rare words may be acronyms."""
+    """Lower words in capitals, which Whisper would copy. Short or rare ones may be acronyms, and stay."""
 
     def plain(word: re.Match[str]) -> str:
         is_word = word[0].isupper() and zipf(word[0], language) > (RARE if len(word[0]) > 4 else NO_ACRONYM)
@@ -77,14 +77,14 @@ def _phrases(slide: Slide, terms: set[str], language: str) -> Iterator[Term]:
         for token in tokens(word.text, language)
     }
 
-    def is_sound(word: str) -> bool:
+    def is_well_read(word: str) -> bool:
         known = word in terms or (len(word) > 1 and word[0].isalpha() and zipf(word, language) > WELL_KNOWN)
         return known and word in saliency
 
     for line in prose_lines(slide):
         for phrase in noun_phrases(line, language):
             words = list(map(fold, tokens(phrase.text, language)))
-            if 0 < len(words) <= LONGEST_PHRASE and all(map(is_sound, words)):
+            if 0 < len(words) <= LONGEST_PHRASE and all(map(is_well_read, words)):
                 rarity = (EVERYDAY - min(zipf(word, language) for word in words)) / (EVERYDAY - RARE)
                 weight = min(max(rarity, 0.0), 1.0) * (0.6 + 0.4 * max(saliency[word] for word in words))
                 text = _unshouted(phrase.text, language) if line.isupper() else phrase.text

@@ -127,7 +127,7 @@ def _doubtful_runs(words: Sequence[Word], terms: Sequence[Term], language: str) 
 
 
 def _likeness_needed(run: Sequence[Word], term: Term, language: str) -> float:
-    """Listening again is slow, so it is kept for terms that have a chance."""
+    """How alike a run and a term must be to be worth listening again, which is slow."""
     wanted, parts = letters(term.text), [letters(word.text) for word in run]
     if "".join(parts) == wanted:
         already_written = len(run) <= len(tokens(term.text, language)) or is_unmistakable(

@@ -58,7 +58,7 @@ def gather_terms(
 
 
 def slide_terms(slides: Sequence[Slide], language: str) -> tuple[str, ...]:
-    """What a lecture gives the others."""
+    """The rare terms on a lecture's slides, which help to recognise the course's other lectures."""
     return tuple(sorted(term.text for term in _read(slides, language) if zipf(term.text, language) < RARE))
 
 
@@ -121,9 +121,8 @@ def _sightings(slide: Slide, language: str) -> Iterator[_Sighting]:
             )
             saliency, confidence = (word.saliency, word.confidence) if word else (0.5, 1.0)
             if word and word.height < SMALL_PRINT and zipf(text, language) < RARE:
-                confidence = (
-                    min(confidence, READABLE) if zipf(text, language) >= ATTESTED and len(text) > 3 else 0.0
-                )
+                is_attested = zipf(text, language) >= ATTESTED and len(text) > 3
+                confidence = min(confidence, READABLE) if is_attested else 0.0
             yield _Sighting(text, (slide.start, slide.end), saliency, confidence, forced)
 
 

@@ -113,7 +113,7 @@ class _Selection:
         return worth
 
     def _bridge(self, level: int, limit: float) -> None:
-        """Keep a moment that lies between two runs: to skip it would sound like a fault."""
+        """Keep a brief sentence between two chosen ones: skipping it would sound like a fault."""
         for place in range(1, len(self.sentences) - 1):
             before, after = self.sentences[place - 1], self.sentences[place + 1]
             between = max(self.levels[place - 1], self.levels[place + 1]) < 100

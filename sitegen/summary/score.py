@@ -61,6 +61,6 @@ def summarise(
 
 
 def _standardised(values: Values) -> Values:
-    """Neither a feature that hardly varies nor one that is nearly always zero may decide alone."""
+    """Z-scores, damped and clipped so that a nearly constant or rarely set feature cannot decide alone."""
     spread = max(values.std(), abs(values.mean()) / 4, 1e-6)
     return np.asarray(np.clip((values - values.mean()) / spread, -3, 3))

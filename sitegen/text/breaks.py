@@ -52,7 +52,11 @@ def break_strength(word: str, following: str, language: str) -> float:
     """How natural a break between two words is, from about -2 to 4, going by the words alone."""
     habits = lexicon(language).breaks
     before, after = word.strip().lower(), following.strip().lower().rstrip(",、")
-    strength = 1.5 if after in habits.openers else 0.7 if after in habits.joints else 0.0
+    strength = 0.0
+    if after in habits.openers:
+        strength = 1.5
+    elif after in habits.joints:
+        strength = 0.7
     if word and ends_sentence(word, following, language):
         return strength + 3
     if before.rstrip(_CLOSERS).endswith(tuple(",;:—–、，；：،")):
@@ -63,6 +67,8 @@ def break_strength(word: str, following: str, language: str) -> float:
         return strength + 2
     if language == "ja" and before:
         # A phrase ends in a particle; a word in hiragana alone continues the one before.
-        continues = "ぁ" <= after[:1] <= "ゟ" or after[:1] in _CLOSERS + "、。ー"
-        return strength + (-2 if continues else 1 if before[-1] in "はがをにでとも" else 0)
+        if "ぁ" <= after[:1] <= "ゟ" or after[:1] in _CLOSERS + "、。ー":
+            return strength - 2
+        if before[-1] in "はがをにでとも":
+            return strength + 1
     return strength

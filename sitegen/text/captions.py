@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from sitegen.errors import LectureError
 from sitegen.model import Cue
@@ -101,7 +101,7 @@ def _blocks(lines: Sequence[str], name: str) -> Iterator[_Block]:
 
 
 def _text_between(lines: Sequence[str], timing: int, following: int, name: str) -> list[str]:
-    """What belongs to the cue timed on one line: all up to the next cue, less that one's identifier."""
+    """A cue's text: the lines from its times to the next cue's, without that cue's identifier."""
     kept = [number for number in range(timing + 1, following) if lines[number]]
     if kept and following < len(lines) and _is_identifier(lines, kept, following):
         kept.pop()
@@ -129,7 +129,7 @@ def _is_identifier(lines: Sequence[str], kept: Sequence[int], following: int) ->
 
 
 def _looks_like_times(line: str, expected: bool) -> bool:
-    """A line that stands where times are `expected` needs less likeness to them."""
+    """Whether a line is probably a cue's times, mistyped. The test is looser where they are `expected`."""
     if ">" not in line and ":" not in line and not expected:
         return False
     bare = _TAG.sub("", _SETTING.sub("", line))
@@ -219,9 +219,10 @@ def _take_labels(cues: Sequence[Cue], name: str) -> Sequence[Cue]:
     labels = [(match[1] or match[2]).strip() if match else "" for match in found]
     counts = Counter(filter(None, labels))
     recurs = max(counts.values(), default=0) > 1 or name.lower().endswith(".transcript.vtt")
+    three_in_a_row = any(label and len(list(run)) >= 3 for label, run in groupby(labels))
     if recurs and counts.total() * 2 >= len(cues):
         speakers = set(counts)
-    elif any(a and a == b == c for a, b, c in zip(labels, labels[1:], labels[2:], strict=False)):
+    elif three_in_a_row:
         # Zoom labels only those who joined online, so in a lecture hall most cues have no label.
         speakers = {
             label for label, count in counts.items() if count > 2 or (label.istitle() and " " in label)

@@ -40,7 +40,7 @@ def word_vectors(transcript: Transcript) -> Floats:
 
 
 def cohesion(vectors: Floats, starts: Floats, scale: float) -> Features:
-    """`scale` is the length to expect of a chapter, in seconds."""
+    """How much the subject shifts at each sentence. `scale` is a chapter's usual length in seconds."""
     centred = vectors - vectors.mean(axis=0)
     sums = np.zeros((len(centred) + 1, centred.shape[1]), centred.dtype)
     centred.cumsum(axis=0, out=sums[1:])
@@ -71,7 +71,11 @@ def cohesion(vectors: Floats, starts: Floats, scale: float) -> Features:
 def _likenesses(
     centred: Floats, sums: Floats, starts: Floats, seconds: float, here: NDArray[np.intp]
 ) -> Floats:
-    """For some sentences: of what precedes to what follows, and of each to what follows and precedes."""
+    """Three rows of cosines for the sentences `here`.
+
+    They compare the text before with the text after, the sentence with the text after, and the sentence with
+    the text before.
+    """
     own = centred[here]
     before = after = np.zeros_like(own)
     # Two nested windows make a taper, so that nearer sentences count for more.

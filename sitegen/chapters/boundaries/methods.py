@@ -89,7 +89,7 @@ def _costs(
 
 
 def unevenness(lengths: Floats, usual: float, leeway: float = 2.0) -> Floats:
-    """Nothing within a factor of `leeway` from the usual length, and more and more beyond."""
+    """The cost of each length: zero within a factor of `leeway` of the usual one, and growing beyond."""
     return np.asarray(np.maximum(np.abs(np.log((lengths + 1) / usual)) - np.log(leeway), 0) ** 2)
 
 

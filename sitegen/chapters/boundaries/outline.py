@@ -19,7 +19,7 @@ class Section:
 
 
 def find_sections(slides: Sequence[Slide], language: str) -> list[Section]:
-    """Empty unless the author marked at least two."""
+    """The author's sections in order; none unless there are at least two."""
     fresh = [slide for slide in slides if slide.repeats is None]
     dividers = _dividers(fresh, language)
     by_heading = [
@@ -31,9 +31,8 @@ def find_sections(slides: Sequence[Slide], language: str) -> list[Section]:
         for numbered in (_numbered(fresh, depth) for depth in (2, 1, 0))
     ]
     for marks in (_from_outline(fresh, language), *by_heading):
-        sections = list({mark.title.casefold(): mark for mark in reversed(marks) if mark.title}.values())[
-            ::-1
-        ]
+        first_by_title = {mark.title.casefold(): mark for mark in reversed(marks) if mark.title}
+        sections = list(reversed(first_by_title.values()))
         if 2 <= len(sections) <= _MOST_SECTIONS * len(fresh):
             return sorted(sections, key=lambda section: section.start)
     return []
@@ -62,7 +61,7 @@ def _from_outline(slides: Sequence[Slide], language: str) -> list[Section]:
 
 
 def _numbered(slides: Sequence[Slide], depth: int) -> list[Slide]:
-    """The slides at which the headings' numbers go up, if they never go down as those of lists do."""
+    """The slides where the heading's number goes up. None if it ever goes down: those number lists."""
     rising: list[Slide] = []
     last: tuple[int, ...] = ()
     for slide in slides:

@@ -14,7 +14,7 @@ _NEIGHBOURS = 3
 
 
 def slide_features(slides: Sequence[Slide], times: Floats, scale: float, language: str) -> Features:
-    """A slide's own features go to the nearest of `times`. `scale` is a chapter's usual length."""
+    """Features for `times`; a slide change counts at the nearest one. `scale` is a chapter's usual length."""
     places = [int(np.abs(times - slide.start).argmin()) for slide in slides]
     features: Features = {}
     for place, change in zip(places[1:], _changes(slides, scale, language), strict=True):
@@ -33,7 +33,7 @@ def slide_features(slides: Sequence[Slide], times: Floats, scale: float, languag
 
 
 def _changes(slides: Sequence[Slide], scale: float, language: str) -> list[dict[str, float]]:
-    """One for each slide but the first."""
+    """The features of each change of slide."""
     headings = [heading_stems(heading_of(slide, language), language) for slide in slides]
     words = [visual_saliency(slide, language) for slide in slides]
     fresh = [at for at, slide in enumerate(slides) if slide.repeats is None]
@@ -63,13 +63,15 @@ def _changes(slides: Sequence[Slide], scale: float, language: str) -> list[dict[
         later = frozenset().union(*(headings[other] for other in after[1:]))
         last = next((headings[other] for other in reversed(before) if headings[other]), frozenset())
         following = slides[after[1]].start if len(after) > 1 else slides[-1].end
+        repeats_heading = bool(heading) and heading == last
+        opens_a_run = bool((heading - earlier) & later)  # The next headings take up its new words.
         # A dozen marked lectures cannot weigh these signs one by one, so they count equally.
         novelty = (
             len(heading - earlier) / max(len(heading), 1)
-            - (bool(heading) and heading == last)
+            - repeats_heading
             - likeness(before[-1:], [at])
             - likeness(before, after)
-            + (bool((heading - earlier) & later) + likeness([at], after[1:2])) / 2
+            + (opens_a_run + likeness([at], after[1:2])) / 2
         )
         new = {
             "new slide": 1.0,

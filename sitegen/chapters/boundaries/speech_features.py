@@ -33,7 +33,7 @@ def speech_features(transcript: Transcript, meanings: Floats | None) -> Features
 
 
 def _sound(transcript: Transcript) -> Features:
-    """Captions often stretch a cue over a pause, so slow speech is evidence as silence is."""
+    """Pauses, and slow speech too, because captions often stretch a cue over a pause."""
     starts, ends = transcript.starts, transcript.ends
     pauses = np.log1p(3 * np.maximum(starts - np.concatenate([starts[:1], ends[:-1]]), 0))
     letters = np.array([len(line.text) + 1.0 for line in transcript.lines])

@@ -23,7 +23,7 @@ _MOST_CANDIDATES = 3000
 def mmtoc_boundaries(
     transcript: Transcript, slides: Sequence[Slide], words: SalientWords, chapters: float
 ) -> list[float]:
-    """α is the value, between 0 and 1, that gives about `chapters` chapters."""
+    """MMToC's chapter starts, with its α set between 0 and 1 so as to give about `chapters` chapters."""
     points, costs = mmtoc_costs(transcript, slides, words, chapters)
     return [float(points[at]) for at in partition_of_size(costs, chapters - 1, price_of(0), price_of(1))]
 
@@ -55,7 +55,7 @@ def candidate_points(transcript: Transcript, slides: Sequence[Slide], chapters: 
 
 
 def common_saliency(words: SalientWords, points: Floats, reach: int) -> list[Floats]:
-    """C at each inner point, for each pair of segments that can meet there (see Costs.boundaries)."""
+    """MMToC's cost C: the saliency that two segments share, for each pair that meets at an inner point."""
     saliency, present = _by_step(words, points)
     tables: list[Floats] = []
     for point in range(1, len(points) - 1):

@@ -97,9 +97,8 @@ def fluency(option: Option, language: str) -> float:
     """A factor for what word overlap cannot see: readers prefer a real phrase to a list of likely words."""
     if option.shape == "noun" and not _is_term(option, language):
         return 0.7
-    is_aside = option.delay > _OPENING and (
-        _EXAMPLE.match(option.text) if option.shape == "heading" else option.is_rarer_than(2)
-    )
+    is_minor = _EXAMPLE.match(option.text) if option.shape == "heading" else option.is_rarer_than(2)
+    is_aside = is_minor and option.delay > _OPENING
     return (
         _FLUENCY.get(option.shape, 1.0)
         * (0.8 if is_aside else 1.0)
@@ -167,7 +166,7 @@ def _spoken(material: Material, words: ChapterWords, chances: Mapping[str, float
 
 
 def _best_form(uses: list[Found], language: str) -> str:
-    """As a title has it: "hash tables" if the plural is said, "the ether" if it is never said bare."""
+    """The form for a title: "hash tables" if the plural is said, "the ether" if it usually has "the"."""
     if language == "en" and uses[0].shape == "noun":
         shortest = min(len(found.text) for found in uses)
         plurals = [found for found in uses if found.text.endswith("s") and len(found.text) > shortest]
@@ -240,7 +239,7 @@ def _is_bare(heading: Option, language: str) -> bool:
 
 
 def _go_together(one: Option, other: Option, chances: Mapping[str, float]) -> bool:
-    """Two subjects, of like importance."""
+    """Whether two options are different subjects of like importance, and so can share a title."""
     weaker, stronger = sorted(max(chances.get(root, 0.0) for root in option.stems) for option in (one, other))
     is_echo = {root[:5] for root in one.stems} & {root[:5] for root in other.stems}
     initials = [{"".join(root[0] for root in option.stems), *option.stems} for option in (one, other)]

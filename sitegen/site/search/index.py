@@ -37,7 +37,7 @@ class Part:
 
 
 def word_forms(sentences: Sequence[Sentence], slides: Sequence[Slide], language: str) -> WordForms:
-    """The slow step, as it loads a word list. It stands apart so that editing a title need not repeat it."""
+    """Other forms of a lecture's words. Slow, so it is a step of its own that a title's edit skips."""
     from sitegen.site.search.vocabulary import entries, everyday_words, other_forms
 
     texts = [sentence.text for sentence in sentences] + [slide.text for slide in slides]

@@ -29,5 +29,5 @@ def script(data: object) -> bytes:
 
 
 def name_by_content(content: bytes) -> str:
-    """A browser that has cached half an older index then fails to load, and cannot answer wrongly."""
+    """A file name made from the content, so that a browser never mixes in parts of an older index."""
     return hashlib.sha256(content).hexdigest()[:12]

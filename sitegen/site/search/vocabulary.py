@@ -72,9 +72,8 @@ def other_forms(family: str, language: str) -> tuple[str, ...]:
     """The entries that a student may type for a family, whether or not the lecture uses them."""
     listed = _alphabetical(language)
     start = family[:-1] if len(family) > 4 else family  # A stem's last letter may be its own: "queri".
-    near = (
-        listed[bisect_left(listed, (start,)) : bisect_left(listed, (start + "\uffff",))] if family[2:] else []
-    )
+    first, end = bisect_left(listed, (start,)), bisect_left(listed, (start + "\uffff",))
+    near = listed[first:end] if len(family) > 2 else []
     regular = [entry(word, language) for _, word in near if _WORD.fullmatch(word)]
     irregular = _irregular_forms(language).get(family, [])
     return (*(form for form in regular if form.startswith(f"{family} ")), *irregular)
@@ -135,7 +134,8 @@ def _numbers(language: str) -> dict[tuple[str, ...], str]:
         spelt = engine.format_number(number).text
         spellings = [spelt]
         if language == "en" and number >= 100:
-            spellings += [spelt.replace("hundred ", "hundred and ") if number < 1000 else spelt]
+            if number < 1000:
+                spellings.append(spelt.replace("hundred ", "hundred and "))
             spellings += [spelling.removeprefix("one ") for spelling in spellings]
         for spelling in spellings:
             numbers[tuple(search_key(word[0]) for word in split(spelling))] = str(number)

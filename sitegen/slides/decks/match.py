@@ -19,7 +19,7 @@ GLANCE = (32, 24)
 
 
 class Matcher:
-    """Text and a glance propose pages; laying the picture over each page decides between them."""
+    """Finds a picture's page: likely pages by their text and look, then the one that it fits best."""
 
     def __init__(self, deck: Deck, picture: Callable[[str], Path]) -> None:
         from sklearn.feature_extraction.text import TfidfVectorizer
@@ -32,7 +32,7 @@ class Matcher:
         self._glances = np.array([_glance(self._load(page.image)) for page in deck.pages if page.image])
 
     def pages_of(self, seen: Sequence[tuple[str, str]]) -> list[Page | None]:
-        """For each text and picture's name, its page."""
+        """The deck's page for each slide, given as its text and the name of its picture."""
         # The last text keeps the vocabulary from being empty.
         vectors = self._vectoriser.fit_transform([*self._texts, *(text for text, _ in seen), "none"])
         likeness = (vectors[len(self._texts) : -1] @ vectors[: len(self._texts)].T).toarray()

@@ -41,7 +41,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class Stretch:
-    """The packets from one anchoring keyframe to the next, with both."""
+    """The packets between two decoded keyframes, those two included."""
 
     packets: Sequence[Packet]
     first: Sample
@@ -70,7 +70,7 @@ class Sampler:
         self.live = self._find_live()
 
     def is_filmed(self, sample: Sample) -> bool:
-        """Among screen pictures, one that is not drawn is more likely a photograph on a slide."""
+        """Whether a camera took it. In a screen recording, a photograph is part of a slide."""
         return self._mostly_filmed and not sample.is_drawn
 
     def samples(self) -> Iterator[Sample]:
@@ -122,8 +122,9 @@ class Sampler:
         for rows, columns in cells.patches(share >= 0.4):
             at_edge = min(rows.start, columns.start, cells.ROWS - rows.stop, cells.COLUMNS - columns.stop) < 4
             # Motion that is large or central, and not constant, is a video on one of the slides.
-            tile = at_edge and live[rows, columns].size < 0.15 * live.size
-            if live[rows, columns].size > 9 and (tile or share[rows, columns].max() > 0.9):
+            area = live[rows, columns].size
+            is_tile = at_edge and area < 0.15 * live.size
+            if area > 9 and (is_tile or share[rows, columns].max() > 0.9):
                 live[rows, columns] = True
         return cells.grown(live)
 

@@ -47,7 +47,8 @@ def caption_band(stills: Sequence[Still]) -> Grid:
     low = [gone for gone in replaced if not cells.beyond_pointer(gone[: CAPTION_ROWS.start])]
     band = cells.nothing()
     if len(low) >= max(3, 0.3 * len(replaced)):
-        band[CAPTION_ROWS] = (np.sum(low, axis=(0, 2))[CAPTION_ROWS] >= 2 * len(low))[:, None]
+        busy_rows = np.sum(low, axis=(0, 2)) >= 2 * len(low)
+        band[CAPTION_ROWS] = busy_rows[CAPTION_ROWS, None]
     return cells.grown(band)
 
 
@@ -61,7 +62,9 @@ def find_scenes(stills: Sequence[Still], end: float, captions: Grid) -> Iterator
             if _continues(shown, following, captions):
                 last += 1
                 brief = ends[last] - following.start < NOTIFICATION_SECONDS
-                shown = shown if brief and _in_corner(lost(following, shown) & ~captions) else following
+                is_notification = brief and _in_corner(lost(following, shown) & ~captions)
+                if not is_notification:
+                    shown = following
             elif (back := _resumption(shown, stills, last + 1, captions)) is not None:
                 last = back - 1
             elif (step := _scroll(shown, following)) and abs(scrolled + step) < 1:
@@ -98,7 +101,8 @@ def _in_corner(grid: Grid) -> bool:
 
 def _resumption(shown: Still, stills: Sequence[Still], first: int, captions: Grid) -> int | None:
     """Where the slide is whole again after a menu, a pop-up or a person has covered part of it."""
-    heading = content(shown) & (np.cumsum(content(shown).sum(axis=1)) < 0.3 * content(shown).sum())[:, None]
+    top_rows = np.cumsum(content(shown).sum(axis=1)) < 0.3 * content(shown).sum()
+    heading = content(shown) & top_rows[:, None]
     for position in range(first, len(stills)):
         still = stills[position]
         if still.start - stills[first].start > INTERRUPTION_SECONDS:

@@ -116,7 +116,9 @@ def _is_new(resting: _Resting, sample: Sample, moving: Grid, sampler: Sampler) -
 
 def _still(resting: _Resting, sampler: Sampler) -> Still:
     best, filmed = resting.best, sampler.is_filmed(resting.best)
-    content = cells.inked(best.picture) & ~sampler.live & (best.lettered if filmed else True)
+    content = cells.inked(best.picture) & ~sampler.live
+    if filmed:
+        content &= best.lettered
     return Still(
         resting.start,
         best.source,

@@ -117,6 +117,9 @@ def _grows_into(old: Sighting, new: Sighting, language: str) -> bool:
 
 
 def _keeps(old: Sighting, new: Sighting) -> bool:
+    """Whether the new picture still shows what the old one did."""
     gone, shown = lost(old.still, new.still), content(old.still)
     compared = shown & ~cells.unpack(new.still.moving)
-    return not cells.beyond_pointer(gone) and 4 * gone.sum() < compared.sum() > shown.sum() / 2
+    mostly_compared = compared.sum() > shown.sum() / 2
+    little_gone = gone.sum() < compared.sum() / 4 and not cells.beyond_pointer(gone)
+    return bool(mostly_compared and little_gone)

@@ -35,7 +35,7 @@ def without_furniture(pages: Sequence[Sequence[Line]]) -> list[list[Line]]:
         at_edge = line.bottom < EDGE or line.top > 1 - EDGE or line.right < EDGE or line.left > 1 - EDGE
         count = len(shown_on[key])
         if at_edge and line.size < 0.04:
-            return count >= 3 or count == distinct == 2
+            return count >= (2 if distinct == 2 else 3)
         return count >= max(3, (0.3 if at_edge else 0.6) * distinct)
 
     judged = [
@@ -57,7 +57,7 @@ def _in_bar(line: Line) -> bool:
 
 
 def _key(line: Line, known: dict[int, list[str]]) -> tuple[int, str]:
-    """The same for lines at one height that differ only in their numbers or by a misreading."""
+    """A line's row and letters; those of a `known` line if it differs only in numbers or by a misreading."""
     text = re.sub(r"[\W\d]+", "", line.text.casefold())
     row = round((line.top + line.bottom) * 50)
     for near in (row, row - 1, row + 1):

@@ -13,7 +13,7 @@ _NOT_A_HEADING = re.compile(r"https?:|www\.|\w@\w|\$(?!\d)|^>|©|^(fig(ure)?\.? 
 
 
 def arrange(pages: Sequence[Sequence[Line]]) -> list[Sheet]:
-    """A lecture's slides together, since they share their furniture and the place of their headings."""
+    """Each page's heading and text. Pages are judged together, as they share footers and a layout."""
     paragraphs = [_paragraphs(lines) for lines in without_furniture(pages)]
     first_guesses = [heading[0] for page in paragraphs if (heading := _heading(page, []))]
     return [_sheet(page, _heading(page, first_guesses)) for page in paragraphs]
@@ -113,12 +113,13 @@ def _score(paragraph: list[Line], paragraphs: list[list[Line]], others: Sequence
     is_logo = words == 1 and len(text) <= 6 and text.isupper() and small_print_below
     if is_logo or (text[0].islower() and larger < 0.1 and in_place < 4):
         return 0.0
+    agreement = min(1.0, (in_place - 1) / max(2.0, 0.25 * len(others))) if in_place else 0.0
     return (
         min(larger, 0.7)
         + 0.5 * math.log(min(first.size, 0.07) / 0.045)
         + (0.5 if above == 0 else -0.06 * min(above, 10))
         + (0.3 - first.top) * (0.3 if len(body) < 15 else 1.0)
-        + 0.5 * min(1.0, (in_place - 1) / max(2.0, 0.25 * len(others))) * (in_place > 0)
+        + 0.5 * agreement
         - 0.04 * max(0, words - 9)
         - 0.5 * (words == 1 and len(text) <= 4 and text.isupper())
         - 0.5 * text[0].islower()
@@ -144,11 +145,12 @@ def _reads_as_heading(paragraph: list[Line]) -> bool:
     words = [word for line in paragraph for word in line.words]
     text = join(word.text for word in words)
     letters = sum(character.isalpha() or not character.isascii() for character in text)
+    fewest_letters = 2 if text.isupper() or not text.isascii() else 4
     return (
         len(paragraph) <= 3
         and len(words) <= 24
         and not paragraph[0].bulleted
-        and letters >= max(2 if text.isupper() or not text.isascii() else 4, 0.5 * len(text.replace(" ", "")))
+        and letters >= max(fewest_letters, 0.5 * len(text.replace(" ", "")))
         and median(word.confidence for word in words) >= 0.5
         and not _NOT_A_HEADING.search(text)
     )

@@ -92,7 +92,7 @@ def _tidied(words: Sequence[FoundWord], language: str) -> Iterator[FoundWord]:
 
 
 def _believable(words: Sequence[FoundWord], language: str) -> Iterator[FoundWord]:
-    """Leave out what Tesseract made of figures. A doubtful word needs the dictionary or good company."""
+    """Leave out what Tesseract made of figures. A doubtful word stays if known, or amid well-read ones."""
 
     def is_known(word: FoundWord, letters: int) -> bool:
         parts = [part for part in tokens(word.text, language) if part.isalpha()]
@@ -111,8 +111,8 @@ def _believable(words: Sequence[FoundWord], language: str) -> Iterator[FoundWord
     good = [stands_alone(word) for word in words]
     if not any(good):
         return
-    sound = sum(len(word.text) for word, kept in zip(words, good, strict=True) if kept)
-    in_company = sound >= 0.5 * sum(len(word.text) for word in words)
+    good_letters = sum(len(word.text) for word, kept in zip(words, good, strict=True) if kept)
+    in_company = good_letters >= 0.5 * sum(len(word.text) for word in words)
     for position, word in enumerate(words):
         inside = 0 < position < len(words) - 1
         if (
@@ -136,9 +136,8 @@ def _line(strip: Strip, words: Sequence[FoundWord], grey: Picture) -> Line | Non
 
     if not strip.upright:
         bottom = top + (strip.right - strip.left) / height
-    placed = [
-        measured_word(word.text, grey, (left, top, right, bottom), word.confidence)
-        for word in words
-        for left, right in [across(word)]
-    ]
+    placed = []
+    for word in words:
+        left, right = across(word)
+        placed.append(measured_word(word.text, grey, (left, top, right, bottom), word.confidence))
     return line_of(placed, top, bottom, font_size("".join(word.text for word in words), bottom - top))

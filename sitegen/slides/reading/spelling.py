@@ -26,7 +26,7 @@ _LOOKALIKES = {
 
 
 def mend(text: str, language: str) -> str:
-    """A word that the dictionary lacks becomes a well-known one that is a lookalike or two away, if any."""
+    """Correct an unknown word if swapping one or two look-alike letters makes it a well-known one."""
 
     def mended(match: re.Match[str]) -> str:
         word = match[0]
