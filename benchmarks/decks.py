@@ -11,8 +11,9 @@ from sitegen.disk import write_whole
 from sitegen.running.runner import open_runner
 from sitegen.slides.decks.align import align_deck, spread_deck
 from sitegen.slides.decks.deck import Deck, read_deck
-from sitegen.slides.saliency import FEATURES, PAPER_WEIGHTS, features, learn_weights
+from sitegen.slides.saliency import FEATURES, PAPER_WEIGHTS, features
 from training.corpus import Talk, add_data_option, slide_lectures
+from training.saliency import learn_weights
 from training.slides import CACHE
 
 TUNED_ON_EVERY = 2  # The alignment's costs, but not its test of fit, were set on every second lecture.

@@ -9,8 +9,8 @@ import regex
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
+from sitegen.keywords.forms import keyed_lists
 from sitegen.keywords.lines import KeyedLine, Mention, find_mentions
-from sitegen.keywords.wording import wording
 from sitegen.text.lexicon import lexicon
 from sitegen.text.phrases import CONTENT, NOUNS
 from sitegen.text.tagger import Tag
@@ -42,7 +42,7 @@ def find_candidates(lines: Sequence[KeyedLine], language: str) -> dict[str, Cand
                 alone["".join(mention.keys)].append(mention)
             else:
                 parts.add("".join(mention.keys))
-    found = find_mentions(lines, (alone.keys() | parts) - wording(language).general)
+    found = find_mentions(lines, (alone.keys() | parts) - keyed_lists(language).general)
     said = {key for line in lines if line.slide is None for key in line.keys}
     return {
         key: Candidate(key, mentions, alone.get(key, ()))
@@ -72,7 +72,7 @@ def _is_clutter(shown: Sequence[Mention], said: Collection[str], language: str) 
 
 def _phrases(line: KeyedLine, language: str) -> Iterator[tuple[Mention, bool]]:
     """Each stretch of words that could be a term, and whether it is a whole noun phrase."""
-    lists = wording(language)
+    lists = keyed_lists(language)
     usable = [
         key not in lists.qualifiers and _is_word(word.text)
         for word, key in zip(line.words, line.keys, strict=True)

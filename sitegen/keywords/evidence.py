@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 import regex
 
 from sitegen.keywords.candidates import Candidate
+from sitegen.keywords.forms import keyed_lists
 from sitegen.keywords.lines import Mention
-from sitegen.keywords.wording import wording
 from sitegen.text.phrases import NOUNS, head_place
 from sitegen.text.tagger import Tag
 from sitegen.text.words import has_frequencies, tokens, zipf
@@ -41,8 +41,9 @@ def _content_keys(mention: Mention) -> tuple[str, ...]:
 
 
 def is_defined(mention: Mention, language: str) -> bool:
-    lists = wording(language)
-    return bool(lists.defined_before.search(mention.before[-40:]) or lists.defined_after.match(mention.after))
+    lists = keyed_lists(language)
+    before = regex.search(lists.defined_before, mention.before[-40:], regex.I)
+    return bool(before or regex.match(lists.defined_after, mention.after, regex.I))
 
 
 def measure(candidates: Mapping[str, Candidate], language: str) -> dict[str, dict[str, float]]:
@@ -61,7 +62,7 @@ def _use(candidate: Candidate, language: str) -> dict[str, float]:
     # The steps of one animated slide repeat their lines, which is no more evidence.
     written = {mention.line.text for mention in mentions if not mention.spoken}
     inside = [mention.text for mention in spoken if mention.first]
-    around, articles = [mention.neighbours for mention in spoken], wording(language).articles
+    around, articles = [mention.neighbours for mention in spoken], keyed_lists(language).articles
     # In English, what an article follows is likely a verb that the tagger missed.
     before_articles = sum(after in articles for _, after in around) if language == "en" else 0
     count = len(spoken) + len(written)
@@ -102,7 +103,7 @@ def _fragment(candidate: Candidate) -> float:
 def _shape(
     candidate: Candidate, candidates: Mapping[str, Candidate], compounds: Compounds, language: str
 ) -> dict[str, float]:
-    example, lists = candidate.example, wording(language)
+    example, lists = candidate.example, keyed_lists(language)
     words = [word.text for word in example.words if word.tag is not Tag.OTHER]
     frequencies = [_frequency(part, language) for word in words for part in tokens(word, language)]
     rarity = [min(max(_EVERYDAY - frequency, 0), _EVERYDAY - _RAREST) for frequency in frequencies]

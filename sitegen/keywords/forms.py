@@ -1,10 +1,11 @@
 """Which spellings are one term."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
+from msgspec.structs import replace
 
-from sitegen.text.lexicon import irregular_singulars, lexicon
+from sitegen.text.lexicon import Index, Words, irregular_singulars, lexicon
 from sitegen.text.words import fold, lemma, stem, tokens, zipf
 
 _BRITISH = regex.compile(r"(?<=\w{4})is(?=(?:ation|er|ed|ing)$)")
@@ -19,6 +20,17 @@ def term_key(term: str, language: str) -> str:
     if language == "en":
         return "".join(_BRITISH.sub("iz", _english_singular(word)) for word in words)
     return "".join(stem(lemma(word, language), language) for word in words)
+
+
+@cache
+def keyed_lists(language: str) -> Index:
+    """A language's lists for the index, with all words but `links` and `articles` as `term_key`s."""
+    lists = lexicon(language).index
+    keyed = {
+        name: Words(term_key(word, language) for word in getattr(lists, name))
+        for name in ("qualifiers", "doubtful", "endings", "general")
+    }
+    return replace(lists, **keyed)
 
 
 def _english_singular(written: str) -> str:

@@ -4,9 +4,11 @@ import math
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
+import regex
+
 from sitegen.keywords.evidence import is_defined
+from sitegen.keywords.forms import keyed_lists
 from sitegen.keywords.lines import KeyedLine, Mention
-from sitegen.keywords.wording import wording
 
 _PASSAGE = 30.0  # Seconds. A mention this soon after a listed one is the same place.
 _DISCUSSION = 120.0  # How far ahead mentions show that the term has become the subject.
@@ -29,7 +31,7 @@ def find_places(
     for mention in mentions:
         line = aligned.get(mention, mention.line)
         score = _DEFINITION * is_defined(mention, language)
-        score += _ANNOUNCEMENT * bool(wording(language).announces.search(line.text))
+        score += _ANNOUNCEMENT * bool(regex.search(keyed_lists(language).announces, line.text, regex.I))
         score += _SLIDE_TITLE * mention.line.is_title + _ON_SLIDE * (mention in aligned)
         scores[line.time] = max(score, scores.get(line.time, score))
     for time in scores:

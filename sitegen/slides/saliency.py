@@ -51,20 +51,6 @@ def salient_words(sheets: Sequence[Sheet]) -> list[tuple[SlideWord, ...]]:
     ]
 
 
-def learn_weights(slides: Sequence[tuple[Table, NDArray[np.bool_]]], cost: float = 1.0) -> Table:
-    """Rank-SVM: weights under which each slide's salient words outscore its other words."""
-    from sklearn.svm import LinearSVC
-
-    differences = np.concatenate(
-        [(table[salient, None] - table[~salient]).reshape(-1, table.shape[1]) for table, salient in slides]
-    )
-    # The classifier needs two classes, and a pair reversed is the same constraint.
-    signs = np.resize([1, -1], len(differences))
-    machine = LinearSVC(C=cost, loss="squared_hinge", dual=False, fit_intercept=False)
-    weights: Table = machine.fit(differences * signs[:, None], signs).coef_[0]
-    return weights
-
-
 def _rows(lines: Sequence[Line], corner: tuple[float, float]) -> Iterator[tuple[float, ...]]:
     spaces = [_space_around(line, lines) for line in lines]
     usual_space = sum(spaces) / max(1, len(spaces)) or 1

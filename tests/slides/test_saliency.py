@@ -3,8 +3,9 @@ from pytest import approx
 
 from sitegen.slides.decks.align import spread_deck
 from sitegen.slides.decks.deck import read_deck
-from sitegen.slides.saliency import FEATURES, features, learn_weights
+from sitegen.slides.saliency import FEATURES, features
 from tests.slides.decks import HEAPS, page, pdf, text
+from training.saliency import learn_weights
 
 
 def test_each_feature_picks_out_its_word(tmp_path, runner):

@@ -1,9 +1,10 @@
 from typing import get_args
 
 import pytest
+import regex
 
 from sitegen.chapters.cues import KINDS, find_cues
-from sitegen.keywords.wording import wording
+from sitegen.keywords.forms import keyed_lists
 from sitegen.summary.cues import Kind, has_cue
 from sitegen.text.lexicon import Lexicon, everywhere, languages, lexicon
 from sitegen.text.words import fold
@@ -20,9 +21,9 @@ def test_all_of_a_language_file_can_take_effect(language):
     # Each pattern compiles, and none has an empty branch that would match every sentence.
     assert not find_cues([""], language).any()
     assert not any(has_cue("", kind, language) for kind in get_args(Kind))
-    lists = wording(language)
+    lists = keyed_lists(language)
     assert not any(
-        pattern.search("") for pattern in (lists.defined_before, lists.defined_after, lists.announces)
+        regex.search(pattern, "") for pattern in (lists.defined_before, lists.defined_after, lists.announces)
     )
 
 
