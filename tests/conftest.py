@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 from contextlib import ExitStack
 
 import pytest
@@ -14,6 +15,24 @@ os.environ.update(ONE_THREAD)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="skip each test that starts another program")
+
+
+def pytest_runtest_setup(item):
+    if item.config.getoption("quick") and "browser" in item.fixturenames:
+        pytest.skip("starts a browser")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_programs_when_quick(pytestconfig):
+    """The slow tests are those that run FFmpeg, Tesseract, git or a worker, so none needs a mark."""
+    with pytest.MonkeyPatch.context() as patch:
+        if pytestconfig.getoption("quick"):
+            patch.setattr(subprocess.Popen, "_execute_child", lambda *_: pytest.skip("starts a program"))
+        yield
 
 
 @pytest.fixture

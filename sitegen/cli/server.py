@@ -1,10 +1,12 @@
 """Serving a built site on loopback, with the Range requests that seeking needs."""
 
+import io
+import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 from urllib.parse import quote
 
 from werkzeug import Request, Response
@@ -12,13 +14,49 @@ from werkzeug.exceptions import NotFound
 from werkzeug.sansio.utils import get_host
 from werkzeug.serving import WSGIRequestHandler, make_server
 from werkzeug.utils import redirect, send_file
+from werkzeug.wsgi import FileWrapper
 
 LOOPBACK = "127.0.0.1"
+_BLOCK = 1 << 18
 
 
 class _QuietHandler(WSGIRequestHandler):
     def log(self, *_: Any) -> None:
         pass
+
+
+class _Unheld(io.RawIOBase):
+    """Reads a file without keeping it open: Windows cannot replace one that a paused player holds."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._first, self._position = path, path.stat(), 0
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, position: int, _: int = 0, /) -> int:
+        self._position = position
+        return position
+
+    def tell(self) -> int:
+        return self._position
+
+    def read(self, size: int = -1, /) -> bytes:
+        with suppress(OSError), self._path.open("rb") as file:
+            if os.path.samestat(os.fstat(file.fileno()), self._first):
+                file.seek(self._position)
+                block = file.read(size)
+                self._position += len(block)
+                return block
+        raise ConnectionAbortedError  # The rest would belong to another video.
+
+
+def _send(path: Path, request: Request) -> Response:
+    def unheld(file: IO[bytes], _: int) -> FileWrapper:
+        file.close()
+        return FileWrapper(cast(IO[bytes], _Unheld(path)), _BLOCK)
+
+    return send_file(path, request.environ | {"wsgi.file_wrapper": unheld})
 
 
 def _respond(request: Request, folder: Path, prefix: str) -> Response:
@@ -36,7 +74,7 @@ def _respond(request: Request, folder: Path, prefix: str) -> Response:
         path = (path / "index.html").resolve()
     if not (path.is_relative_to(folder) and path.is_file()):
         raise NotFound
-    return send_file(path, request.environ)
+    return _send(path, request)
 
 
 @contextmanager

@@ -9,13 +9,14 @@ from sitegen.bundle import BUNDLE
 from sitegen.cli.console import count, observing, say
 from sitegen.course.settings import SETTINGS_FILE, load_settings
 from sitegen.course.walk import RECORDINGS
-from sitegen.errors import UsageError
+from sitegen.errors import SitegenError, UsageError
 from sitegen.hub import models_folder
 from sitegen.programs import FFMPEG, FFPROBE, TESSERACT
 from sitegen.running.cache import Cache
 from sitegen.running.workspace import CACHE, cache_folder, default_jobs, locked
 from sitegen.speech.models import model_name
 from sitegen.text.files import read_text
+from sitegen.text.japanese import morphemes
 
 
 def _in_any_case(ending: str) -> str:
@@ -67,6 +68,8 @@ def examine(course: Path) -> int:
         load_design(course, loaded)
         if which(TESSERACT.command):
             check_language(loaded.language or "en")
+        if loaded.language == "ja":
+            list(morphemes("辞書"))
         model = model_name(loaded.speech, loaded.language) or loaded.speech.engine
         workers = count(default_jobs(loaded.speech), "worker")
         return f"language {loaded.language or 'detected'}, {model}, {workers}"
@@ -76,9 +79,9 @@ def examine(course: Path) -> int:
     for name, check in (checks | {"settings": settings}).items():
         try:
             say(f"ok       {name}: {check()}")
-        except UsageError as error:
+        except SitegenError as error:
             say(f"missing  {error}", "red")
-            status = error.exit_status
+            status = UsageError.exit_status
     say(
         "ok       git"
         if which("git")

@@ -76,7 +76,7 @@ def survey_sound(path: Path, index: int, duration: float) -> Survey:
     size, drift = 0, 0.0
     with _opened(path) as container:
         stream = container.streams[index]
-        step = _AAC_FRAME_SAMPLES.get(stream.profile, 0) / (stream.sample_rate or 1)
+        step = _AAC_FRAME_SAMPLES.get(stream.profile, 0) / (stream.codec_context.sample_rate or 1)
         for count, (time, packet) in enumerate(_timed(container, stream)):
             size += packet.size
             drift = max(drift, abs(time - count * step))

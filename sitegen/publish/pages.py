@@ -21,6 +21,7 @@ _REF = f"refs/heads/{BRANCH}"
 _DOMAIN_FILE = "CNAME"
 _ACCESS_SETTINGS = re.compile(r"(credential|http|url|ssh)\.|core\.(sshcommand|askpass|gitproxy)\n")
 _GITHUB = re.compile(r"(?:\w+://)?(?:[^/]*@)?github\.com[:/]+([^/]+)/([^/]+?)(?:\.git)?/?")
+_TOO_LARGE = re.compile(r"HTTP 4(00|13)\b|exceeds maximum allowed size")
 _IDENTITY = {
     f"GIT_{role}_{field}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -182,6 +183,12 @@ def _explained(failure: str, cure: str) -> Iterator[None]:
             " ".join(line.split()) for line in said.splitlines() if not line.startswith(("To ", "hint:"))
         ]
         cause = "; ".join([line for line in lines if line not in ("", "remote:")][:3])
+        if "push" in error.command and _TOO_LARGE.search(said):
+            cure = (
+                "Nothing was published: the upload is probably too large for the server or a proxy. "
+                "Run `git config http.postBuffer 1100000000` in the course, or use the remote's SSH address, "
+                "then deploy again."
+            )
         raise SitegenError(f"{failure} ({_without_password(cause)}). {cure}") from None
 
 

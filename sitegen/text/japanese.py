@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
+from sitegen.errors import ProgramError
+
 _lock = threading.Lock()  # A MeCab tagger reuses one lattice.
 
 
@@ -19,9 +21,14 @@ class Morpheme(NamedTuple):
 
 @cache
 def _tagger() -> Any:
-    import fugashi
-    import ipadic
-
+    try:
+        import fugashi
+        import ipadic
+    except ImportError:
+        raise ProgramError(
+            "Japanese needs a dictionary. Install sitegen again with its extra, '.[japanese]', "
+            "then build again: the work so far is kept."
+        ) from None
     return fugashi.GenericTagger(ipadic.MECAB_ARGS)
 
 

@@ -1,5 +1,9 @@
 """Languages are ISO 639-1 codes throughout; this is where other spellings become one."""
 
+import json
+from functools import cache
+from importlib.resources import files
+
 _RIGHT_TO_LEFT = frozenset({"ar", "dv", "fa", "he", "ks", "ps", "sd", "ug", "ur", "yi"})
 _SAMPLE_LENGTH = 6000
 
@@ -12,7 +16,7 @@ def language_code(tag: str) -> str:
     if langcodes.tag_is_valid(tag):
         code = langcodes.Language.get(tag, normalize=True).prefer_macrolanguage().language or ""
     else:
-        code = _named(tag)
+        code = _codes_by_name().get(tag.casefold(), "")
     # The registry prefers a three-letter code for Tagalog; recognisers know the short ones.
     code = {"fil": "tl", "nb": "no"}.get(code, code)
     if len(code) != 2:
@@ -20,18 +24,10 @@ def language_code(tag: str) -> str:
     return code
 
 
-def _named(name: str) -> str:
-    """The language called `name` in English or in itself. Looser matches would turn "final" into one."""
-    import langcodes
-
-    try:
-        code = langcodes.find(name).language or ""
-    except LookupError:
-        return ""
-    from babel import Locale, localedata  # langcodes can name a language too, but needs 300 MB to.
-
-    names = [Locale(reader).languages.get(code, "") for reader in ("en", code) if localedata.exists(reader)]
-    return code if name.casefold() in map(str.casefold, names) else ""
+@cache
+def _codes_by_name() -> dict[str, str]:
+    """Each language's name in English and in itself, from CLDR. Babel would load every locale to tell."""
+    return dict(json.loads(files("sitegen.text").joinpath("language_names.json").read_bytes()))
 
 
 def detect_language(text: str) -> str:

@@ -20,6 +20,7 @@ _WORD = regex.compile(
     rf"|{_LETTER}{_INSIDE}*(?:(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z+#]))?",
     regex.V1,
 )
+_ONE_SCRIPT = regex.compile(r"[\p{Han}\p{M}]+|[\p{Hiragana}ー\p{M}]+|[\p{Katakana}ー\p{M}]+")
 _LONGEST_CHINESE_WORD = 6
 _FREQUENCY_LISTS = {"no": "nb", "tl": "fil", "bs": "sh", "hr": "sh", "sr": "sh"}
 _stemming = threading.Lock()  # A Snowball stemmer keeps state.
@@ -50,8 +51,11 @@ def _elision(language: str) -> regex.Pattern[str]:
 
 
 def _divide(run: str, language: str) -> Iterator[tuple[int, int]]:
-    if language != "zh":
+    if language == "ja":
         yield from ((morpheme.start, morpheme.end) for morpheme in morphemes(run))
+        return
+    if language != "zh":  # A quotation or a misread slide, which must not need the Japanese extra.
+        yield from (match.span() for match in _ONE_SCRIPT.finditer(run))
         return
     known, start = _frequencies("zh"), 0
     while start < len(run):

@@ -2,8 +2,10 @@ import http.client
 import re
 import signal
 import subprocess
+import time
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 
 from tests.courses import COMMAND
@@ -34,6 +36,22 @@ def test_ranges_and_folders(address):
 @pytest.mark.parametrize("path", ["/../secret", "/%2e%2e/secret", "/link", "/.record", "/", "/a/%00"])
 def test_only_the_site_is_given_out(address, path):
     assert get(address, path)[0] == 404
+
+
+def test_a_video_that_is_being_streamed_can_be_replaced(address, tmp_path):
+    video, size = tmp_path / "site/a.mp4", 50_000_000
+    video.write_bytes(b"a" * size)
+    connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=10)
+    connection.request("GET", "/a.mp4")
+    paused = connection.getresponse()
+    time.sleep(0.3)
+    assert str(video) not in [file.path for file in psutil.Process().open_files()]
+    (tmp_path / "new").write_bytes(b"b" * size)
+    (tmp_path / "new").replace(video)
+    with pytest.raises(http.client.IncompleteRead) as cut:
+        paused.read()
+    assert set(cut.value.partial) == set(b"a")
+    assert get(address, "/a.mp4", Range="bytes=-2") == (206, b"bb")
 
 
 def test_another_host_name_is_refused(address):

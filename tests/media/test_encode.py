@@ -71,7 +71,7 @@ def publish(job, tmp_path):
             "aac"
         ] * bool(job.sound)
         for stream in container.streams.video:
-            assert stream.format.name == "yuv420p"
+            assert stream.codec_context.format.name == "yuv420p"
     return target, media
 
 
@@ -180,7 +180,7 @@ def test_a_change_of_resolution_keeps_time_at_one_size(tmp_path):
             "-bf",
             0,
             "-fps_mode",
-            0,
+            "passthrough",
             tmp_path / name,
         )
     (tmp_path / "joined.ts").write_bytes((tmp_path / "a.ts").read_bytes() + (tmp_path / "b.ts").read_bytes())

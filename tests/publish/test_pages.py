@@ -1,7 +1,10 @@
 import random
 import subprocess
+import threading
 
 import pytest
+from werkzeug import Request, Response
+from werkzeug.serving import make_server
 
 from sitegen.errors import SitegenError, UsageError
 from sitegen.publish.pages import check_remote, pages_address, prepare
@@ -143,6 +146,27 @@ def test_a_rejected_push_gives_the_servers_reason_in_one_line(course, remote):
     with pytest.raises(SitegenError, match=r"\A[^\n]*rejected[^\n]*This branch is protected[^\n]*\Z"):
         deploy(course, {"index.html": b"b"})
     assert published(remote) == {"index.html": b"a"}
+
+
+@pytest.mark.parametrize("status", [400, 413])
+def test_a_push_that_is_too_large_is_not_blamed_on_rights(course, remote, status):
+    @Request.application
+    def answer(request):
+        if request.method == "POST":
+            request.get_data()
+            return Response(status=status)
+        service = request.args["service"]
+        opening = f"# service={service}\n"
+        listing = subprocess.check_output(["git", service[4:], "--stateless-rpc", "--advertise-refs", remote])
+        body = f"{len(opening) + 4:04x}{opening}0000".encode() + listing
+        return Response(body, content_type=f"application/x-{service}-advertisement")
+
+    server = make_server("127.0.0.1", 0, answer)
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with pytest.raises(SitegenError, match=rf"HTTP {status}.*too large.*http\.postBuffer") as refusal:
+        deploy(course, {"index.html": b"a"}, f"http://127.0.0.1:{server.port}/remote.git")
+    server.shutdown()
+    assert "force-push" not in str(refusal.value)
 
 
 def test_a_branch_that_changes_after_the_listing_is_not_replaced(course, remote):

@@ -68,8 +68,8 @@ def film(path, shots, overlay=None, rate=4, keyframes=10, scenecut=0):
     settings = f"keyint={keyframes * rate}:scenecut={scenecut}"
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", rate, {"preset": "veryfast", "x264-params": settings})
-        stream.height, stream.width = frames[0].shape[:2]
-        stream.thread_count = 1
+        stream.codec_context.height, stream.codec_context.width = frames[0].shape[:2]
+        stream.codec_context.thread_count = 1
         for number, picture in enumerate(frames):
             if overlay:
                 overlay(picture := picture.copy(), number / rate)

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from babel import Locale
 
 from sitegen.text.language import detect_language, is_right_to_left, language_code
 
@@ -21,6 +22,11 @@ CAPTIONS = Path(__file__).parents[1] / "captions"
 )
 def test_every_way_to_name_a_language_gives_its_code(tags, code):
     assert {language_code(tag) for tag in tags} == {code}
+
+
+@pytest.mark.parametrize("code", ["ar", "es", "fr", "hi", "ko", "pt", "sw", "uk"])
+def test_names_agree_with_cldr(code):
+    assert {language_code(Locale(reader).languages[code]) for reader in ("en", code)} == {code}
 
 
 @pytest.mark.parametrize("tag", ["", "und", "transcript", "final", "auto", "jp", "v2", "en/../x"])
