@@ -18,20 +18,20 @@ from benchmarks.word_errors import Score, rare_words, score, second_half
 from sitegen.config import SpeechSettings
 from sitegen.digests import digest_bytes
 from sitegen.media.probe import probe
-from sitegen.model import Recording, Runner, Slide, Sound
+from sitegen.model import Recording, Runner, Slide, Sound, costly
 from sitegen.running.runner import open_runner
 from sitegen.slides.decks.align import spread_deck
 from sitegen.slides.decks.deck import read_deck
 from sitegen.slides.find import find_slides
-from sitegen.speech.adapt import adapt, question
-from sitegen.speech.models import model_name
+from sitegen.speech.engine import Engine, engine_for
 from sitegen.speech.prompts import prompt, prompt_phrases
-from sitegen.speech.recognise import recognise
+from sitegen.speech.recognise import adapt, recognise
 from sitegen.speech.recognition import Recognition
 from sitegen.speech.sound import choose_sound
 from sitegen.speech.soundalikes import find_sites
 from sitegen.speech.spelling import joined
 from sitegen.speech.terms import gather_terms, slide_terms
+from sitegen.speech.whisper.rehear import question
 from sitegen.text.words import fold, tokens
 from training.corpus import add_data_option
 
@@ -43,7 +43,7 @@ ALPHAS = (1, 2, 5, 10, 15, 20)
 class Lecture:
     path: Path
     data: Path
-    settings: SpeechSettings
+    engine: Engine
     runner: Runner
 
     @property
@@ -80,26 +80,25 @@ class Lecture:
 
     @cached_property
     def plain(self) -> Recognition:
-        return recognise(self.recording, self.sound, "en", (), self.settings, self.runner)
+        return recognise(self.recording, self.sound, "en", (), self.engine, self.runner)
 
     @cached_property
     def prompted(self) -> Recognition:
-        return recognise(self.recording, self.sound, "en", self.slides, self.settings, self.runner)
+        return recognise(self.recording, self.sound, "en", self.slides, self.engine, self.runner)
 
     def adapted(
         self, heard: Recognition, others: Sequence[str], alpha: float, glossary: Sequence[str] = ()
     ) -> str:
         terms = gather_terms(glossary, "", self.slides, others, "en")
-        settings = self.settings.model_copy(update={"alpha": alpha})
-        return joined(adapt(self.recording, self.sound, heard, terms, settings, self.runner))
+        return joined(adapt(self.recording, self.sound, heard, terms, self.engine, alpha, self.runner))
 
     def by_peer(self, with_hotwords: bool) -> str:
         """faster-whisper takes one list for the whole recording: it gets the weightiest phrases."""
         whole = (0.0, self.recording.probe.duration)
         hotwords = prompt(prompt_phrases(self.slides, "en"), whole, "en") if with_hotwords else None
-        name = model_name(self.settings, "en")
-        task = (self.path, self.runner.jobs, name, hotwords)
-        [text] = self.runner.map(_peer, [task], key=lambda _: (self.recording.digest, name, hotwords))
+        name = self.engine.model_name("en")
+        task = (self.recording, self.runner.jobs, name, hotwords)
+        [text] = self.runner.map(_peer, [task])
         return text
 
     def heard_again(self, before: Sequence[str], glossary: Sequence[str], added: Sequence[str]) -> float:
@@ -113,8 +112,10 @@ class Lecture:
         return sum(each.span[1] - each.span[0] for each in new)
 
 
-def _peer(task: tuple[Path, int, str, str | None]) -> str:
-    return whisper_peer.transcribe(*task)
+@costly(revision=1)
+def _peer(task: tuple[Recording, int, str, str | None]) -> str:
+    recording, *rest = task
+    return whisper_peer.transcribe(recording.path, *rest)
 
 
 def others(course: Sequence[Lecture], *left_out: Lecture) -> list[str]:
@@ -163,7 +164,7 @@ def main() -> None:
     settings = SpeechSettings(quality=options.quality)
     with open_runner(WORK, options.jobs) as runner:
         paths = sorted(path for path in (options.data / "course").iterdir() if path.suffix != ".pdf")
-        course = [Lecture(path, options.data, settings, runner) for path in paths]
+        course = [Lecture(path, options.data, engine_for(settings), runner) for path in paths]
         scored = [lecture for lecture in course if lecture.reference]
 
         def both(alpha: float) -> Callable[[Lecture], str]:

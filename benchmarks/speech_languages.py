@@ -13,9 +13,8 @@ from sitegen.digests import digest_bytes
 from sitegen.media.probe import probe
 from sitegen.model import Recording
 from sitegen.running.runner import open_runner
-from sitegen.speech.language import detect_language
-from sitegen.speech.models import model_name
-from sitegen.speech.recognise import recognise
+from sitegen.speech.engine import engine_for
+from sitegen.speech.recognise import detect_language, recognise
 from sitegen.speech.sound import choose_sound
 from sitegen.speech.spelling import joined
 from sitegen.text.captions import parse_captions
@@ -50,8 +49,8 @@ def main() -> None:
     parser.add_argument("--quality", default="balanced")
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
-    ours = SpeechSettings(quality=options.quality)
-    whole = SpeechSettings(model=str(peer_model(model_name(ours, ""))))
+    ours = engine_for(SpeechSettings(quality=options.quality))
+    whole = engine_for(SpeechSettings(model=str(peer_model(ours.model_name("")))))
     print("| Language | Detected | Word errors | Character errors | Whole encoder: words | characters |")
     with tempfile.TemporaryDirectory() as work, open_runner(Path(work), options.jobs) as runner:
         for language in ("de", "es", "hi", "ja"):
@@ -59,8 +58,8 @@ def main() -> None:
             recording = Recording(path, digest_bytes(path.read_bytes()), probe(path))
             sound = choose_sound(recording, runner)
             cells = [language, detect_language(recording, sound, ours, runner)]
-            for settings in (ours, whole):
-                heard = joined(recognise(recording, sound, language, (), settings, runner).words)
+            for engine in (ours, whole):
+                heard = joined(recognise(recording, sound, language, (), engine, runner).words)
                 pair = [" ".join(tokens(fold(text), language)) for text in (said, heard)]
                 cells += [f"{jiwer.wer(*pair):.1%}", f"{jiwer.cer(*pair):.1%}"]
             print(f"| {' | '.join(cells)} |", flush=True)

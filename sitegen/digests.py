@@ -11,6 +11,8 @@ DIGEST_LENGTH = 32
 def _plain(value: object) -> object:
     if isinstance(value, BaseModel):
         return value.model_dump()
+    if hasattr(value, "tobytes"):  # A NumPy array, without loading NumPy.
+        return digest_bytes(value.tobytes())
     raise TypeError(f"a {type(value).__name__} cannot be part of a cache key or result")
 
 

@@ -1,17 +1,31 @@
 """The values that pass between stages. Times are seconds."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 Span = tuple[float, float]
 
 # What goes into the site: a path inside it, and the content or the file that holds it.
 Files = dict[str, bytes | Path]
+
+
+def costly(revision: int) -> Callable[[Function], Function]:
+    """Marks a task whose results are kept through interruptions and upgrades, under its arguments.
+
+    Raise `revision` when its results change. tests/running/test_revisions.py notices when its code has.
+    """
+
+    def mark(function: Function) -> Function:
+        vars(function)["revision"] = revision
+        return function
+
+    return mark
 
 
 class Runner(Protocol):
@@ -25,16 +39,11 @@ class Runner(Protocol):
     def scratch(self) -> Path:
         """An empty folder that every worker can reach, removed when the stage ends."""
 
-    def map(
-        self,
-        function: Callable[[Task], Result],
-        tasks: Iterable[Task],
-        key: Callable[[Task], object] | None = None,
-    ) -> Iterator[Result]:
+    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """Run a module-level function on each task, a core each, and yield the results in order.
 
-        Tasks are drawn lazily and may be sent to another machine. With `key`, each result is saved
-        under what `key` returns, as the function's annotated return type, and never computed again.
+        Tasks are drawn lazily and may be sent to another machine. The results of a `costly` function
+        are saved, as its annotated return type, and never computed again.
         """
 
     def save_picture(self, data: bytes, suffix: str) -> str:
@@ -94,9 +103,18 @@ class Probe:
 
 @dataclass(frozen=True, slots=True)
 class Recording:
-    path: Path
-    digest: str  # Stands for the file in cache keys, so that a rename costs nothing.
+    path: Path = field(compare=False)  # Not part of a cache key, so a rename costs nothing.
+    digest: str
     probe: Probe
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One of the author's other files, as a cache key knows it."""
+
+    path: Path = field(compare=False)
+    name: str  # Its ending says how to read it, and warnings quote it.
+    digest: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,24 +236,30 @@ class Media:
     size: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Lecture:
-    """Everything published about one lecture, on the published timeline."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Content:
+    """What the analysis makes of a lecture, on the published timeline. No name or title enters it."""
 
-    slug: str
-    title: str
-    source: str
     language: str
     duration: float
     sentences: tuple[Sentence, ...]
     automatic: bool  # Whether the transcript comes from speech recognition.
     captions: tuple[CaptionTrack, ...]  # The lecture's own language first; empty with no transcript.
     slides: tuple[Slide, ...]
-    chapters: tuple[Chapter, ...]
     keywords: tuple[Keyword, ...]
     summary: Summary
-    media: Media | None = None
     poster: str = ""  # A picture's name.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Lecture(Content):
+    """Everything published about one lecture."""
+
+    slug: str
+    title: str
+    source: str
+    chapters: tuple[Chapter, ...]
+    media: Media | None = None
     section: tuple[str, ...] = ()  # The titles of the folders above it.
     date: str = ""  # ISO 8601.
     speaker: str = ""

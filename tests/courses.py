@@ -67,3 +67,9 @@ def fresh_copy(course, target):
     """The author's files without what was built from them."""
     shutil.rmtree(target, ignore_errors=True)
     return Path(shutil.copytree(course, target, ignore=shutil.ignore_patterns("site", ".sitegen")))
+
+
+def clean_site(sitegen, course, tmp_path, *options):
+    copy = fresh_copy(course, tmp_path / "clean" / course.name)
+    sitegen("build", copy, *options)
+    return contents(copy / "site")

@@ -13,7 +13,8 @@ from sitegen import hub, watchdog
 from sitegen.config import SpeechSettings
 from sitegen.errors import CancelledError
 from sitegen.running.workspace import open_workspace
-from sitegen.speech.models import kept_model, model_name
+from sitegen.speech.engine import engine_for
+from sitegen.speech.models import kept_model
 from sitegen.text.embeddings import MODEL
 
 WEIGHTS = b"weights" * 100
@@ -53,7 +54,7 @@ def test_a_model_is_fetched_once_at_its_revision(asked):
 @pytest.mark.parametrize("language", ["en", "de"])
 @pytest.mark.parametrize("quality", ["fast", "balanced", "best"])
 def test_every_default_model_is_pinned(quality, language):
-    assert model_name(SpeechSettings(quality=quality), language) in hub.REVISIONS
+    assert engine_for(SpeechSettings(quality=quality)).model_name(language) in hub.REVISIONS
 
 
 def test_a_stopped_download_holds_up_no_other(asked):

@@ -1,7 +1,8 @@
 """The author's captions and chapters for a lecture: beside the recording, or inside it."""
 
-from sitegen.build.inputs import Inputs
+from sitegen.build.values import Inputs
 from sitegen.course.chapter_file import parse_chapters
+from sitegen.errors import LectureError
 from sitegen.model import CaptionTrack, Chapter
 from sitegen.running.runner import StageRunner
 from sitegen.text.files import read_text
@@ -23,7 +24,7 @@ def author_tracks(inputs: Inputs, runner: StageRunner) -> tuple[CaptionTrack, ..
     from sitegen.media.subtitles import read_subtitles
     from sitegen.text.captions import declared_language, parse_captions
 
-    texts = [(path, language, read_text(path)) for path, language in inputs.source.captions]
+    texts = [(file.path, language, read_text(file.path)) for file, language in inputs.captions]
     beside = len(texts)
     if main := inputs.main:
         texts += [(main.path, _code(s.language), read_subtitles(main, s)) for s in main.probe.subtitles]
@@ -53,6 +54,12 @@ def author_tracks(inputs: Inputs, runner: StageRunner) -> tuple[CaptionTrack, ..
                 "recognised."
             )
     return tuple(tracks.values())
+
+
+def original_duration(inputs: Inputs, tracks: tuple[CaptionTrack, ...]) -> float:
+    if not inputs.main and not tracks:
+        raise LectureError(f"{inputs.source.main}: holds no captions. Export it again or remove it.")
+    return inputs.duration or max(cue.end for track in tracks for cue in track.cues)
 
 
 def author_chapters(inputs: Inputs, duration: float, runner: StageRunner) -> tuple[Chapter, ...]:

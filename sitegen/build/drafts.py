@@ -1,67 +1,86 @@
 """Chapters and captions for the author: as files to correct, or one lecture's by themselves."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from sitegen.build.lectures import Lectures, Work
+from sitegen.build.analysing import chapters_of, show, transcript
+from sitegen.build.attempts import Attempts
+from sitegen.build.authored import author_chapters
+from sitegen.build.finishing import titled
+from sitegen.build.preparing import prepare
 from sitegen.build.reporting import BuildObserver
+from sitegen.build.steps import brief_all, drafted_words_key, survey
+from sitegen.build.values import Briefed, Inputs
 from sitegen.config import Quality
 from sitegen.course.chapter_file import format_chapters
-from sitegen.course.discover import Contents, discover, lone_source
+from sitegen.course.discover import discover, lone_source
 from sitegen.course.draft_marks import is_untouched_draft, marked
 from sitegen.course.settings import SETTINGS_FILE, load_settings
-from sitegen.course.source import Source
+from sitegen.course.trim import restore_chapters
 from sitegen.course.walk import classify
 from sitegen.disk import write_whole
 from sitegen.errors import LectureError, UsageError
+from sitegen.export.webvtt import captions_vtt
 from sitegen.model import Chapter
+from sitegen.running.runner import StageRunner
 from sitegen.running.workspace import CACHE, open_workspace
+from sitegen.text.corrections import doubtful_words
+from sitegen.text.cues import make_cues
 
 
-@dataclass
-class Drafts:
-    written: list[Path] = field(default_factory=list)
-    kept: list[Path] = field(default_factory=list)
-    doubtful: Counter[str] = field(default_factory=Counter)
-    warnings: list[str] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
+@dataclass(frozen=True)
+class Draft:
+    written: list[Path]
+    kept: list[Path]  # The author's own files, which stand in a draft's place.
+    doubtful: Counter[str]
 
 
-def write_drafts(course: Path, observer: BuildObserver, quality: Quality | None, jobs: int | None) -> Drafts:
+def write_drafts(
+    course: Path, observer: BuildObserver, quality: Quality | None, jobs: int | None
+) -> tuple[list[Draft], list[str], list[str]]:
+    """Each lecture's draft, then the warnings and the failures."""
     settings = load_settings(course, quality)
     contents = discover(course, settings).required(course)
-    drafts = Drafts()
-
-    def offer(source: Source, ending: str, text: str) -> None:
-        path = source.main.with_name(source.stem + ending)
-        if not path.exists() or is_untouched_draft(path):
-            write_whole(path, marked(text).encode())
-            drafts.written.append(path)
-        else:
-            drafts.kept.append(path)
-
-    def write(work: Work) -> None:
-        source = work.source
-        draft = work.brief.analysis(work.runner).draft()
-        if source.chapters:
-            drafts.kept.append(source.chapters)
-        elif draft.chapters:
-            offer(source, ".chapters.txt", format_chapters(draft.chapters))
-        if draft.captions:
-            offer(source, ".vtt", draft.captions)
-        else:
-            drafts.kept += [path for path, _ in source.captions]
-        drafts.doubtful.update(dict(draft.doubtful))
-
     with open_workspace(course, settings.speech, observer, jobs) as workspace:
-        lectures = Lectures(contents, settings, workspace)
-        lectures.plan(observer)
-        lectures.each(lectures.survey)
-        lectures.share_terms()
-        for work in lectures.sound:
-            lectures.attempt(write, work)
-    return replace(drafts, warnings=lectures.warnings, failures=lectures.failures)
+        attempts = Attempts(contents.sources, workspace)
+        surveyed = attempts.each(survey, prepare(contents, settings, attempts, observer))
+        drafts = attempts.each(_write_draft, brief_all(surveyed, settings, contents.glossary, attempts))
+    return drafts, contents.warnings + attempts.warnings, attempts.failures
+
+
+def _write_draft(lecture: Briefed, runner: StageRunner) -> Draft:
+    source, brief, language = lecture.source, lecture.brief, lecture.surveyed.overview.language
+    texts, kept, doubtful = {}, [], Counter[str]()
+    if source.chapters:
+        kept.append(source.chapters)
+    elif chapters := _original_chapters(lecture, runner):
+        texts[".chapters.txt"] = format_chapters(chapters)
+    if brief.recognised and (words := brief.recognised.load()):
+        # Kept so that, once the draft is edited, its unchanged words keep their times with no recognition.
+        runner.cache.save(drafted_words_key(brief.inputs.voice), words)
+        sentences = transcript(brief, brief.survey.load(), runner)
+        texts[".vtt"] = captions_vtt(make_cues(sentences, language))
+        doubtful.update(dict(doubtful_words([word for each in sentences for word in each.words], language)))
+    else:
+        kept += [path for path, _ in source.captions]
+    written = []
+    for ending, text in texts.items():
+        path = source.main.with_name(source.stem + ending)
+        if path.exists() and not is_untouched_draft(path):
+            kept.append(path)
+        else:
+            write_whole(path, marked(text).encode())
+            written.append(path)
+    return Draft(written, kept, doubtful)
+
+
+def _original_chapters(lecture: Briefed, runner: StageRunner) -> tuple[Chapter, ...]:
+    if lecture.author_chapters:
+        return lecture.author_chapters
+    found = lecture.brief.survey.load()
+    chapters = chapters_of(lecture.brief, show(lecture.brief, found, runner), runner)
+    return titled(restore_chapters(chapters, found.timeline), lecture.source)
 
 
 def _course_of(path: Path) -> Path:
@@ -81,12 +100,19 @@ def lecture_chapters(
         raise UsageError(f"{path}: not a recording or a caption file. Give an MP4, MP3, VTT or the like.")
     course = _course_of(path)
     settings = load_settings(course, quality)
-    contents: Contents = lone_source(file, course)
-    found: list[Chapter] = []
+    contents = lone_source(file, course)
     with open_workspace(course, settings.speech, observer, jobs) as workspace:
-        lectures = Lectures(contents, settings, workspace)
-        lectures.plan(observer)
-        lectures.each(lambda work: found.extend(work.brief.analysis(work.runner).original_chapters))
-    if lectures.failures:
-        raise LectureError(lectures.failures[0])
-    return tuple(found), lectures.warnings
+        attempts = Attempts(contents.sources, workspace)
+        inputs = prepare(contents, settings, attempts, observer)
+        found = attempts.each(_chapters_of_recording, inputs)
+        if found == [()]:
+            briefed = brief_all(attempts.each(survey, inputs), settings, contents.glossary, attempts)
+            found = attempts.each(_original_chapters, briefed)
+    if attempts.failures:
+        raise LectureError(attempts.failures[0])
+    return found[0], contents.warnings + attempts.warnings
+
+
+def _chapters_of_recording(inputs: Inputs, runner: StageRunner) -> tuple[Chapter, ...]:
+    """The author's, which need no survey."""
+    return author_chapters(inputs, inputs.duration, runner) if inputs.main else ()

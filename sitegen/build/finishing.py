@@ -1,40 +1,51 @@
-"""Joining a lecture's analysis to its media."""
+"""Joining a lecture's analysis to its titles, media and deck."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
-from sitegen.build.assembly import Finished, Stored
-from sitegen.build.lectures import Work
-from sitegen.build.media import MediaStore
+from sitegen.build.media import with_chapters
+from sitegen.build.values import Analysed, Analysis, Finished, Stored
 from sitegen.config import Settings
-from sitegen.model import Chapter, Media
+from sitegen.course.source import Source
+from sitegen.course.trim import trim_chapters
+from sitegen.media.encode import Job
+from sitegen.model import Chapter, Document, Media
+from sitegen.running.runner import Saved, StageRunner
 
 
-def _titled_chapters(work: Work) -> tuple[Chapter, ...]:
-    saved = work.lecture
-    listed = work.runner.stage(
-        "listing chapters", saved.digest, tuple[Chapter, ...], lambda _: saved.load().chapters
-    )
-    if work.authored:
-        return tuple(
-            replace(a, keyphrases=c.keyphrases) for a, c in zip(work.authored, listed.load(), strict=True)
-        )
-    return tuple(replace(chapter, title=chapter.title or work.source.title) for chapter in listed.load())
-
-
-def finish(work: Work, settings: Settings, store: MediaStore) -> Finished:
-    source, runner, chapters = work.source, work.runner, _titled_chapters(work)
+def finish(settings: Settings, jobs: dict[str, Job], lecture: Analysed, runner: StageRunner) -> Finished:
+    source, inputs, overview = lecture.source, lecture.briefed.brief.inputs, lecture.briefed.surveyed.overview
+    chapters = runner.run("listing chapters", _chapters, lecture.analysis)
+    if authors := trim_chapters(lecture.briefed.author_chapters, overview.timeline):
+        keyphrases = {chapter.start: chapter.keyphrases for chapter in chapters}
+        chapters = tuple(replace(chapter, keyphrases=keyphrases[chapter.start]) for chapter in authors)
+    else:
+        chapters = titled(chapters, source)
     media, files = None, {}
     if source.notes.url:
-        media = Media(source.notes.url, has_picture=bool(work.inputs.picture or not work.inputs.voice))
-    elif published := store.with_chapters(work, chapters):
+        media = Media(source.notes.url, has_picture=bool(inputs.picture or not inputs.voice))
+    elif job := jobs.get(source.name):
+        published = with_chapters(job, chapters, runner)
         media, files = published.media, {published.media.url: published.name}
     deck = ""
-    if (path := source.deck) and settings.download_deck:
-        deck = f"slides{path.suffix.lower()}"
-        key = (deck, work.inputs.digests[path])
-        files |= runner.stage("copying the deck", key, Stored, lambda r: r.save_files({deck: path})).load()
-    return Finished(source, work.lecture, chapters, media, deck, files)
+    if inputs.deck and settings.download_deck:
+        deck = f"slides{inputs.deck.path.suffix.lower()}"
+        files |= runner.run("copying the deck", _copy, inputs.deck, deck, runner)
+    return Finished(source, lecture.analysis, overview.language, chapters, media, deck, files)
+
+
+def titled(chapters: Sequence[Chapter], source: Source) -> tuple[Chapter, ...]:
+    """A found chapter that nothing names takes the lecture's title."""
+    return tuple(replace(chapter, title=chapter.title or source.title) for chapter in chapters)
+
+
+def _chapters(analysis: Saved[Analysis]) -> tuple[Chapter, ...]:
+    return analysis.load().chapters
+
+
+def _copy(file: Document, name: str, runner: StageRunner) -> Stored:
+    return runner.save_files({name: file.path})
 
 
 def upload_name(slug: str, name: str) -> str:

@@ -7,54 +7,60 @@ from pathlib import Path
 
 import msgspec
 
-from sitegen.build.assembly import Finished, Stored
 from sitegen.build.finishing import upload_name
-from sitegen.build.lectures import Work
+from sitegen.build.values import Analysis, Finished, Stored
 from sitegen.config import Settings
+from sitegen.course.source import Source
 from sitegen.digests import digest, encode
-from sitegen.model import Chapter, Lecture, Media
-from sitegen.running.runner import StageRunner
+from sitegen.model import Chapter, Content, Media
+from sitegen.running.runner import Saved, StageRunner
 from sitegen.site.addresses import picture_path
 from sitegen.site.folder import uploads_folder
 
 
 @dataclass(frozen=True)
 class _Record:
-    """Nothing in it is more than the page shows."""
+    """Stored in users' output folders, so its fields keep their names. It holds only what the page shows."""
 
     slug: str
-    lecture: Lecture
+    lecture: Content
     chapters: tuple[Chapter, ...]
     media: Media | None
     deck: str
     files: Stored
 
 
-def _record_path(work: Work, settings: Settings) -> str:
+def _record_path(source: Source, settings: Settings) -> str:
     """Changes with everything that hides something, so that a kept page never shows what is now hidden."""
-    source, notes = work.source, work.source.notes
-    hidden = (notes.start, notes.end, notes.cut, notes.url, notes.speaker, source.deck is None)
+    notes, removals = source.notes, source.notes.removals
+    hidden = (removals.start, removals.end, removals.cut, notes.url, notes.speaker, source.deck is None)
     shown = (settings.download_deck, settings.speakers, settings.replace, settings.index)
     return f".sitegen-kept/{digest(source.name, hidden, shown, settings.publish.media_url)}"
 
 
-def record(work: Work, finished: Finished, settings: Settings, runner: StageRunner) -> Stored:
+def record(finished: Finished, settings: Settings, runner: StageRunner) -> Stored:
     """The file for the output folder."""
-    path, slug = _record_path(work, settings), work.source.slug
+    path, slug = _record_path(finished.source, settings), finished.source.slug
     rest = (finished.chapters, finished.media, finished.deck, finished.files)
-
-    def write(inner: StageRunner) -> Stored:
-        return inner.save_files({path: zlib.compress(encode(_Record(slug, finished.lecture.load(), *rest)))})
-
-    return runner.stage("keeping the page", (path, slug, finished.lecture.digest, rest), Stored, write).load()
+    return runner.run("keeping the page", _write, path, slug, finished.analysis, rest, runner)
 
 
-def last_good(work: Work, settings: Settings, output: Path, runner: StageRunner) -> Finished | None:
-    # An earlier version may have written it in another shape.
+def _write(
+    path: str,
+    slug: str,
+    analysis: Saved[Analysis],
+    rest: tuple[tuple[Chapter, ...], Media | None, str, Stored],
+    runner: StageRunner,
+) -> Stored:
+    return runner.save_files({path: zlib.compress(encode(_Record(slug, analysis.load().content, *rest)))})
+
+
+def last_good(source: Source, settings: Settings, output: Path, runner: StageRunner) -> Finished | None:
     with suppress(OSError, KeyError, zlib.error, msgspec.DecodeError):
-        data = (output / _record_path(work, settings)).read_bytes()
+        data = (output / _record_path(source, settings)).read_bytes()
         kept = msgspec.msgpack.decode(zlib.decompress(data), type=_Record)
-        pictures = {kept.lecture.poster, *(slide.image for slide in kept.lecture.slides)} - {""}
+        content = kept.lecture
+        pictures = {content.poster, *(slide.image for slide in content.slides)} - {""}
         for path, name in (kept.files | {picture_path(name): name for name in pictures}).items():
             places = (
                 output / "lectures" / kept.slug / path,
@@ -62,6 +68,10 @@ def last_good(work: Work, settings: Settings, output: Path, runner: StageRunner)
             )
             runner.cache.restore_file(name, places)
             runner.trace.files.add(name)
-        lecture = runner.stage("keeping the lecture", data, Lecture, lambda _: kept.lecture)
-        return Finished(work.source, lecture, kept.chapters, kept.media, kept.deck, kept.files)
+        analysis = runner.stage("keeping the page", _analysis, kept)
+        return Finished(source, analysis, content.language, kept.chapters, kept.media, kept.deck, kept.files)
     return None
+
+
+def _analysis(kept: _Record) -> Analysis:
+    return Analysis(kept.lecture, kept.chapters)

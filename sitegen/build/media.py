@@ -1,18 +1,19 @@
-"""Each lecture's published media: planned, encoded once, then given its chapters."""
+"""Each lecture's published media: planned, encoded once, then given its chapters.
+
+The cache holds one copy: new chapters go into the last one, which is then dropped.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sitegen.build.lectures import Work
+from sitegen.build.values import Surveyed
 from sitegen.config import Settings
-from sitegen.digests import digest
 from sitegen.media.embed import embed_chapters
-from sitegen.media.encode import REVISION, Job, Rate, media_name, publish_media
-from sitegen.model import Chapter, Media
+from sitegen.media.encode import Job, media_name, publish_media
+from sitegen.model import Chapter, Media, costly
 from sitegen.publish.budget import Planned, plan
-from sitegen.running.cache import Cache
 from sitegen.running.runner import StageRunner, Trace
 
 _PAGE_BYTES_AN_HOUR = 1_500_000
@@ -24,87 +25,66 @@ class MediaFile:
     name: str  # In the cache.
 
 
-def media_job(work: Work) -> Job | None:
-    """None when the lecture has no media of ours to publish."""
-    inputs, survey = work.inputs, work.survey
-    if work.source.notes.url or not (inputs.picture or survey.sound):
+def plan_media(lectures: Sequence[Surveyed], settings: Settings, github_pages: bool) -> dict[str, Job]:
+    """By the lecture's name, for those that have media of ours to publish."""
+    planned = [
+        Planned(each.source.name, job, each.overview.shows_slides) for each in lectures if (job := _job(each))
+    ]
+    if not github_pages or settings.publish.media_url:
+        return {each.name: each.job for each in planned}
+    rates = plan(planned, sum(_other_bytes(each, settings) for each in lectures), settings.publish)
+    return {each.name: replace(each.job, rate=rate) for each, rate in zip(planned, rates, strict=True)}
+
+
+def _job(lecture: Surveyed) -> Job | None:
+    inputs, overview = lecture.inputs, lecture.overview
+    if lecture.source.notes.url or not (inputs.picture or overview.sound):
         return None
-    return Job(inputs.picture, inputs.voice if survey.sound else None, survey.sound, survey.timeline)
+    return Job(inputs.picture, inputs.voice if overview.sound else None, overview.sound, overview.timeline)
 
 
-def _encode(task: tuple[Job, Path]) -> Media:
+def _other_bytes(lecture: Surveyed, settings: Settings) -> int:
+    source, overview = lecture.source, lecture.overview
+    files = [*source.attachments.values(), *([source.deck] if source.deck and settings.download_deck else [])]
+    pages = round(overview.timeline.duration / 3600 * _PAGE_BYTES_AN_HOUR)
+    return overview.picture_bytes + pages + sum(path.stat().st_size for path in files)
+
+
+def encoded(job: Job, runner: StageRunner) -> MediaFile:
+    """The media with whichever chapters it last had."""
+    runner = replace(runner, trace=Trace())  # So that this copy does not count as needed.
+    with suppress(KeyError):
+        return runner.recall(runner.cache.load(_last_copy_key(job, runner), str), _encode).load()
+    return runner.run("preparing the media", _encode, job, runner)
+
+
+def with_chapters(job: Job, chapters: Sequence[Chapter], runner: StageRunner) -> MediaFile:
+    marks = [Chapter(chapter.start, chapter.end, chapter.title) for chapter in chapters]
+    saved = runner.stage("embedding chapters", _embed, job, marks, runner)
+    key = _last_copy_key(job, runner)
+    runner.cache.save(key, saved.key)
+    runner.trace.keys.add(key)
+    return saved.load()
+
+
+def _last_copy_key(job: Job, runner: StageRunner) -> str:
+    return runner.key(_encode, job, "last copy")
+
+
+@costly(revision=1)
+def _encode(job: Job, runner: StageRunner) -> MediaFile:
+    target = runner.scratch / media_name(job)
+    [media] = runner.map(_publish, [(job, target)])
+    return MediaFile(media, runner.adopt_file(target))
+
+
+def _publish(task: tuple[Job, Path]) -> Media:
     return publish_media(*task)
 
 
-class MediaStore:
-    """Keeps one copy of each lecture's media: new chapters go into the last copy, which is then dropped."""
-
-    def __init__(self) -> None:
-        self.rates: dict[str, Rate | None] = {}
-        self._superseded: set[str] = set()
-
-    def fit_github_pages(self, works: Sequence[Work], settings: Settings) -> None:
-        planned = [Planned(w.source.name, job, w.survey.shows_slides) for w in works if (job := media_job(w))]
-        other_bytes = 0
-        for work in works:
-            extras = [
-                *work.source.attachments.values(),
-                *([work.source.deck] if settings.download_deck else []),
-            ]
-            other_bytes += work.survey.picture_bytes + sum(path.stat().st_size for path in extras if path)
-            other_bytes += round(work.survey.timeline.duration / 3600 * _PAGE_BYTES_AN_HOUR)
-        rates = plan(planned, other_bytes, settings.publish)
-        self.rates = {lecture.name: rate for lecture, rate in zip(planned, rates, strict=True)}
-
-    def _job(self, work: Work) -> tuple[Job, str] | None:
-        if not (job := media_job(work)):
-            return None
-        job = replace(job, rate=self.rates.get(work.source.name))
-        sources = [recording and recording.digest for recording in (job.picture, job.voice)]
-        return job, digest("media", REVISION, sources, job.sound, job.timeline, job.rate)
-
-    def encoded(self, work: Work) -> MediaFile | None:
-        """The media with whichever chapters it last had."""
-        if not (found := self._job(work)):
-            return None
-        job, key = found
-        runner = replace(work.runner, trace=Trace())  # So that this copy does not count as needed.
-        with suppress(KeyError):
-            return runner.recall(runner.cache.load(key, str), MediaFile).load()
-
-        def encode(inner: StageRunner) -> MediaFile:
-            target = inner.scratch / media_name(job)
-            (media,) = inner.map(_encode, [(job, target)])
-            return _keep(media, target, inner)
-
-        return runner.stage("preparing the media", key, MediaFile, encode, REVISION).load()
-
-    def with_chapters(self, work: Work, chapters: Sequence[Chapter]) -> MediaFile | None:
-        if not (found := self._job(work)):
-            return None
-        job, key = found
-
-        def embed(inner: StageRunner) -> MediaFile:
-            earlier = self.encoded(work)
-            assert earlier
-            target = inner.scratch / media_name(job)
-            embed_chapters(inner.cache.file(earlier.name), chapters, target)
-            self._superseded.add(earlier.name)
-            return _keep(earlier.media, target, inner)
-
-        marks = [(chapter.start, chapter.end, chapter.title) for chapter in chapters]
-        saved = work.runner.stage("embedding chapters", (key, marks), MediaFile, embed, REVISION)
-        work.runner.cache.save(key, saved.key)
-        work.runner.trace.keys.add(key)
-        return saved.load()
-
-    def drop_superseded(self, cache: Cache, needed: set[str]) -> None:
-        for name in self._superseded - needed:
-            cache.file(name).unlink(missing_ok=True)
-
-
-def _keep(media: Media, path: Path, runner: StageRunner) -> MediaFile:
-    size = path.stat().st_size
-    name = runner.cache.adopt_file(path)
-    runner.trace.files.add(name)
-    return MediaFile(replace(media, size=size), name)
+def _embed(job: Job, chapters: Sequence[Chapter], runner: StageRunner) -> MediaFile:
+    earlier = encoded(job, runner)
+    target = runner.scratch / media_name(job)
+    embed_chapters(runner.cache.file(earlier.name), chapters, target)
+    runner.cache.superseded.add(earlier.name)
+    return MediaFile(replace(earlier.media, size=target.stat().st_size), runner.adopt_file(target))

@@ -1,10 +1,27 @@
-"""What a build tells whoever started it."""
+"""What a build is asked for, and what it tells whoever started it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
+from sitegen.config import Quality
 from sitegen.course.source import Source
 from sitegen.running.observer import Observer
+
+RECOGNISING = "recognising speech"  # The one stage that takes long.
+
+
+@dataclass(frozen=True)
+class Options:
+    output: Path | None = None
+    quality: Quality | None = None
+    jobs: int | None = None
+    cluster: str = ""
+    github_pages: bool = False
+    dry_run: bool = False
+    preview: bool = False  # Publish each new lecture as soon as it is ready.
+
+    def output_of(self, course: Path) -> Path:
+        return (self.output or course / "site").resolve()
 
 
 @dataclass(frozen=True)
@@ -14,15 +31,20 @@ class Planned:
     expected: float  # Seconds of work; zero when its slow stages are in the cache.
 
 
-@dataclass
+@dataclass(frozen=True)
+class Published:
+    duration: float
+    sizes: dict[str, int]
+    uploads: Path | None  # The folder of media to host elsewhere.
+
+
+@dataclass(frozen=True)
 class Report:
     output: Path
-    built: list[str] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    duration: float = 0.0
-    sizes: dict[str, int] = field(default_factory=dict)
-    uploads: Path | None = None  # The folder of media to host elsewhere.
+    built: list[str]
+    failures: list[str]
+    warnings: list[str]
+    published: Published | None  # None when no site was written.
 
 
 class BuildObserver(Observer):

@@ -10,11 +10,10 @@ from sitegen.chapters.boundaries.speech_features import speech_features
 from sitegen.chapters.mmtoc.saliency import SalientWords, salient_words
 from sitegen.chapters.series import Features, Floats
 from sitegen.chapters.transcript import Transcript
-from sitegen.model import Runner, Slide
+from sitegen.model import Runner, Slide, costly
 from sitegen.text import embeddings
 
 _SENTENCES_A_TASK = 128
-_REVISION = 1
 
 
 @dataclass(frozen=True)
@@ -38,11 +37,12 @@ def embed_sentences(transcript: Transcript, runner: Runner) -> Floats | None:
     texts = [sentence.text for sentence in transcript.sentences]
     tasks = [texts[first : first + _SENTENCES_A_TASK] for first in range(0, len(texts), _SENTENCES_A_TASK)]
     parts = []
-    for part in runner.map(_embed, tasks, key=lambda task: (_REVISION, embeddings.MODEL, task)):
+    for part in runner.map(_embed, tasks):
         parts.append(part)
         runner.progress(0.8 * len(parts) / len(tasks))
     return np.frombuffer(b"".join(parts), dtype="<f2").reshape(len(texts), -1).astype(np.float32)
 
 
+@costly(revision=1)
 def _embed(texts: list[str]) -> bytes:
     return embeddings.embed(texts).astype("<f2").tobytes()

@@ -5,8 +5,8 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from sitegen.build.course import Options, build
-from sitegen.build.reporting import Report
+from sitegen.build.pipeline import build
+from sitegen.build.reporting import Options, Report
 from sitegen.cli.console import complain, count, observing, plain, say, span
 from sitegen.publish.budget import verdict
 
@@ -23,17 +23,17 @@ def build_and_report(course: Path, options: Options) -> Report:
     with observing() as observer:
         report = build(course, options, observer)
     report_problems(report.warnings, report.failures)
-    if not report.sizes:
+    if not (published := report.published):
         return report
     failed = f"; {len(report.failures)} failed" if report.failures else ""
     say(
-        f"Built {count(len(report.built), 'lecture')} ({span(report.duration)}) "
+        f"Built {count(len(report.built), 'lecture')} ({span(published.duration)}) "
         f"in {span(time.monotonic() - started)}{failed}.",
         "bold",
     )
-    say(verdict(report.sizes).message)
-    if report.uploads:
-        say(f"Upload the files in {report.uploads} to your media_url.")
+    say(verdict(published.sizes).message)
+    if published.uploads:
+        say(f"Upload the files in {published.uploads} to your media_url.")
     if not options.preview:
         elsewhere = ["-o", plain(report.output).plain] if options.output else []
         command = shlex.join(["sitegen", "serve", plain(course).plain, *elsewhere])

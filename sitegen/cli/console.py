@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
-from sitegen.build.reporting import BuildObserver, Planned
+from sitegen.build.reporting import RECOGNISING, BuildObserver, Planned
 from sitegen.course.source import Source
 
 out = Console(soft_wrap=True)
@@ -82,7 +82,7 @@ class _Terminal(BuildObserver):
                 self.tasks[subject] = (task, doing)
                 self.bars.reset(task, doing=doing)
             self.bars.update(task, completed=min(fraction, 0.999))
-            if doing == "recognising speech":
+            if doing == RECOGNISING:
                 self._advance(subject, fraction)
                 # A log gets no bars, so it gets a line for the one stage that takes long.
                 if doing != before and not self.bars.console.is_terminal:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from sitegen.build.course import Options
+from sitegen.build.reporting import Options
 from sitegen.cli.building import build_and_report
 from sitegen.cli.console import count, say
 from sitegen.course.settings import load_settings
@@ -31,11 +31,11 @@ def build_and_deploy(course: Path, options: Options, yes: bool) -> int:
     remote = load_settings(course).publish.remote
     check_remote(course, remote)
     report = build_and_report(course, options)
-    if report.failures:
+    if report.failures or not report.published:
         raise SitegenError("nothing was published, because some lectures failed. Mend or exclude them.")
-    if not verdict(report.sizes).fits:
+    if not verdict(report.published.sizes).fits:
         raise UsageError("nothing was published, because the site does not fit GitHub Pages.")
-    with prepare(course, report.output, report.sizes, remote) as deployment:
+    with prepare(course, report.output, report.published.sizes, remote) as deployment:
         if not (deployment.added or deployment.changed or deployment.removed):
             say("The published site is already up to date.")
             return 0

@@ -1,6 +1,7 @@
 """`sitegen chapters` and `sitegen draft`."""
 
 import sys
+from collections import Counter
 from pathlib import Path
 
 from sitegen.build.drafts import lecture_chapters, write_drafts
@@ -46,14 +47,15 @@ def export_chapters(
 
 def draft_and_report(course: Path, quality: Quality | None, jobs: int | None) -> int:
     with observing() as observer:
-        drafts = write_drafts(course, observer, quality, jobs)
-    report_problems(drafts.warnings, drafts.failures)
-    for path in drafts.written:
-        say(f"Wrote {path}")
-    for path in drafts.kept:
-        say(f"Kept your {path}")
-    if drafts.doubtful:
+        drafts, warnings, failures = write_drafts(course, observer, quality, jobs)
+    report_problems(warnings, failures)
+    for draft in drafts:
+        for path in draft.written:
+            say(f"Wrote {path}")
+        for path in draft.kept:
+            say(f"Kept your {path}")
+    if doubtful := sum((draft.doubtful for draft in drafts), Counter[str]()):
         say("Doubtful words, most frequent first. Correct them in glossary.txt, or under [replace]:", "bold")
-        for word, times in drafts.doubtful.most_common(_DOUBTFUL_SHOWN):
+        for word, times in doubtful.most_common(_DOUBTFUL_SHOWN):
             say(f"{times:5}  {word}")
-    return int(bool(drafts.failures))
+    return int(bool(failures))

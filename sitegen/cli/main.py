@@ -61,7 +61,7 @@ def sitegen() -> None:
 @click.option("--dry-run", is_flag=True, help="List the lectures and the time expected, and build nothing.")
 def build(course: Path, target: str | None, **options: Any) -> int:
     """Build the course's site."""
-    from sitegen.build.course import Options
+    from sitegen.build.reporting import Options
     from sitegen.cli.building import build_and_report
 
     return int(bool(build_and_report(course, Options(github_pages=bool(target), **options)).failures))
@@ -75,7 +75,7 @@ def build(course: Path, target: str | None, **options: Any) -> int:
 @click.option("--port", type=click.IntRange(0, 65535), help="The port [8000, or any free one].", metavar="N")
 def serve(course: Path, port: int | None, **options: Any) -> None:
     """Preview the site, and rebuild it when a file changes."""
-    from sitegen.build.course import Options
+    from sitegen.build.reporting import Options
     from sitegen.cli.preview import preview
 
     preview(course, Options(preview=True, **options), port)
@@ -121,7 +121,7 @@ def draft(course: Path, **options: Any) -> int:
 @click.option("-y", "--yes", is_flag=True, help="Publish without asking.")
 def deploy(course: Path, yes: bool, **options: Any) -> int:
     """Build for GitHub Pages and publish to the gh-pages branch."""
-    from sitegen.build.course import Options
+    from sitegen.build.reporting import Options
     from sitegen.cli.deploying import build_and_deploy
 
     return build_and_deploy(course, Options(github_pages=True, **options), yes)

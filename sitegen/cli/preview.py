@@ -7,8 +7,8 @@ from pathlib import Path
 
 from watchfiles import Change, watch
 
-from sitegen.build.course import Options
 from sitegen.build.output import check_output
+from sitegen.build.reporting import Options
 from sitegen.cli.building import build_and_report
 from sitegen.cli.console import complain, say
 from sitegen.cli.server import LOOPBACK, serving

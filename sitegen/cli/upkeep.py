@@ -14,7 +14,7 @@ from sitegen.hub import models_folder
 from sitegen.programs import FFMPEG, FFPROBE, TESSERACT
 from sitegen.running.cache import Cache
 from sitegen.running.workspace import CACHE, cache_folder, default_jobs, locked
-from sitegen.speech.models import model_name
+from sitegen.speech.engine import engine_for
 from sitegen.text.files import read_text
 from sitegen.text.japanese import morphemes
 
@@ -70,7 +70,7 @@ def examine(course: Path) -> int:
             check_language(loaded.language or "en")
         if loaded.language == "ja":
             list(morphemes("辞書"))
-        model = model_name(loaded.speech, loaded.language) or loaded.speech.engine
+        model = engine_for(loaded.speech).model_name(loaded.language) or loaded.speech.engine
         workers = count(default_jobs(loaded.speech), "worker")
         return f"language {loaded.language or 'detected'}, {model}, {workers}"
 

@@ -95,7 +95,7 @@ def discover(course: Path, settings: Settings, avoid: Sequence[Path] = ()) -> Co
         for file in unmatched:
             _report_unmatched(file, notes.get(file.path), real(file.path) in used, contents)
 
-    private = {real(p) for s in sources if s.notes.draft or s.notes.trims for p in s.files if p != s.deck}
+    private = {real(p) for s in sources if s.notes.draft or s.notes.removals for p in s.files if p != s.deck}
     contents.attachments = _without(private, contents.attachments, contents)
     contents.withheld = [source for source in sources if source.notes.draft]
     contents.sources = [
@@ -172,7 +172,7 @@ def _report_unmatched(file: File, notes: Notes | None, linked: bool, contents: C
             return
         if opening.startswith("---") and _WITHHOLDS.search(opening):
             raise UsageError(f"{file.path}: it trims or withholds, but notes must end in .md. Rename it.")
-    elif notes and (notes.draft or notes.trims):
+    elif notes and (notes.draft or notes.removals):
         raise UsageError(
             f"{file.path}: it trims or withholds a lecture, but no recording has its name. "
             "Give it the recording's name, or remove it."

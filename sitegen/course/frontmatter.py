@@ -7,13 +7,14 @@ It looks like YAML but is read line by line, because YAML makes `start: 12:30` a
 import datetime
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from sitegen.course.removals import Removals
 from sitegen.course.times import parse_time
 from sitegen.errors import LectureError, UsageError, suggestion
-from sitegen.model import Span, Timeline
+from sitegen.model import Span
 from sitegen.text.files import read_text
 from sitegen.text.language import language_code
 
@@ -39,27 +40,7 @@ class Notes:
     url: str = ""
     deck: str = ""
     draft: bool = False
-    start: float = 0.0
-    end: float | None = None
-    cut: tuple[Span, ...] = ()
-
-    @property
-    def trims(self) -> bool:
-        return bool(self.start or self.end is not None or self.cut)
-
-    def timeline(self, duration: float) -> Timeline:
-        """What is left of a recording this long; raises ValueError with the cause."""
-        if any(time >= duration for time in (self.start, *(start for start, _ in self.cut))) and self.trims:
-            raise ValueError("`start` or a `cut` lies past the end of the recording")
-        end = duration if self.end is None else min(self.end, duration)
-        kept, position = [], self.start
-        for cut_start, cut_end in [*sorted(self.cut), (end, end)]:
-            if min(cut_start, end) > position:
-                kept.append((position, min(cut_start, end)))
-            position = max(position, cut_end)
-        if not kept:
-            raise ValueError("`start`, `end` and `cut` leave nothing of the recording")
-        return Timeline(tuple(kept))
+    removals: Removals = field(default_factory=Removals)
 
 
 def _unquote(value: str) -> str:
@@ -113,7 +94,7 @@ def _ranges(value: str) -> tuple[Span, ...]:
     return ranges
 
 
-_READERS: dict[str, Callable[[str], Any]] = {
+FIELDS: dict[str, Callable[[str], Any]] = {
     "title": str,
     "speaker": str,
     "deck": str,
@@ -134,19 +115,19 @@ def _fields(lines: list[tuple[int, str]], name: str) -> dict[str, tuple[int, str
     for number, line in lines:
         if not line.strip() or line.lstrip().startswith("#"):
             continue
-        field = _FIELD.fullmatch(line)
-        found = _SYNONYMS.get(field[1].lower(), field[1].lower()) if field else ""
-        if key and (line.lstrip()[0] in "-–•" or (line[0].isspace() and found not in _READERS)):
+        named = _FIELD.fullmatch(line)
+        found = _SYNONYMS.get(named[1].lower(), named[1].lower()) if named else ""
+        if key and (line.lstrip()[0] in "-–•" or (line[0].isspace() and found not in FIELDS)):
             more = line.strip() if key in _FREE_TEXT else re.sub(r"\s+#.*", "", line.strip())
             fields[key] = (fields[key][0], f"{fields[key][1]} {more}".strip())
-        elif not field:
+        elif not named:
             raise UsageError(f'{name}, line {number}: cannot read "{line.strip()}". Write it as name: value.')
         elif found in fields:
             raise UsageError(f"{name}, line {number}: `{found}` is given twice. Keep one line.")
-        elif found not in _READERS and found not in _IGNORED:
-            raise UsageError(f"{name}, line {number}: unknown field `{found}`. {suggestion(found, _READERS)}")
+        elif found not in FIELDS and found not in _IGNORED:
+            raise UsageError(f"{name}, line {number}: unknown field `{found}`. {suggestion(found, FIELDS)}")
         else:
-            key, value = found, _unquote(field[2].strip())
+            key, value = found, _unquote(named[2].strip())
             value = value if key in _FREE_TEXT else re.sub(r"(^|\s+)#.*", "", value)
             fields[key] = (number, "" if re.fullmatch(r"[>|]-?", value) else value)
     return fields
@@ -173,12 +154,15 @@ def parse_notes(text: str, name: str) -> Notes:
     values = {}
     for key, (number, value) in fields.items():
         try:
-            if key in _READERS and (value or key == "draft"):
-                values[key] = _READERS[key](value)
+            if key in FIELDS and (value or key == "draft"):
+                values[key] = FIELDS[key](value)
         except ValueError as error:
             raise UsageError(f"{name}, line {number}: {key}: {str(error).rstrip('.')}.") from None
-    notes = Notes(body="\n".join(line for _, line in lines).lstrip("\n").rstrip(), **values)
-    if notes.url and notes.trims:
+    removals = Removals(**{key: values.pop(key) for key in vars(Removals()) if key in values})
+    notes = Notes(
+        body="\n".join(line for _, line in lines).lstrip("\n").rstrip(), removals=removals, **values
+    )
+    if notes.url and notes.removals:
         raise UsageError(
             f"{name}: a video hosted at `url` cannot be trimmed from here. "
             "Remove `url`, or remove `start`, `end` and `cut`."

@@ -11,8 +11,6 @@ from sitegen.media.ffmpeg import file_url, run, source
 from sitegen.media.probe import is_interlaced
 from sitegen.model import Media, Recording, Sound, Timeline, VideoStream
 
-REVISION = 2
-
 Options = dict[str, object]
 
 

@@ -19,6 +19,7 @@ class Cache:
         self.folder = folder
         self._results, self._files = folder / "results", folder / "files"
         self._digests_used: dict[str, tuple[Stamp, str]] = {}
+        self.superseded: set[str] = set()  # Large files to remove at once if the build does not need them.
 
     def read(self, key: str) -> bytes:
         """What was written under `key`; raises KeyError when there is nothing or it is damaged."""
@@ -102,18 +103,20 @@ class Cache:
         self._digests_used[name] = entry
         return entry[1]
 
-    def record_use(self, names: set[str]) -> None:
-        """Note the results and files that a finished build needed."""
-        self.save("used", sorted(names))
-        self._digests_known.clear()
-
-    def forget_use(self) -> None:
-        (self._results / "used").unlink(missing_ok=True)
+    def record_use(self, names: set[str], whole: bool) -> None:
+        """Note the results and files that a build needed. One with a failure may need more next time."""
+        for name in self.superseded - names:
+            self.file(name).unlink(missing_ok=True)
+        if whole:
+            self.save("used", sorted(names))
+            self._digests_known.clear()
+        else:
+            (self._results / "used").unlink(missing_ok=True)
 
     def prune(self) -> int | None:
         """Remove what the last build did not need, and give the bytes freed; None unless it was whole."""
         try:
-            used = {"used", "digests", *self.load("used", list[str])}
+            used = {"used", "digests", "tesseract", *self.load("used", list[str])}
         except KeyError:
             return None
         finished = (self._results / "used").stat().st_mtime_ns

@@ -9,28 +9,23 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
-from typing import Any, Generic, cast, get_type_hints
+from typing import Any, Generic, ParamSpec, cast, get_type_hints
 
 import msgspec
 
-from sitegen.digests import digest, digest_bytes, encode
+from sitegen.digests import digest_bytes, encode
 from sitegen.disk import Stamp, stamp
 from sitegen.errors import LectureError
-from sitegen.model import Files, Result, Task
+from sitegen.model import Document, Files, Result, Task
 from sitegen.running.cache import Cache
+from sitegen.running.keys import code_digest, key_of
 from sitegen.running.memory import release_memory
 from sitegen.watchdog import carry_on
 
+Arguments = ParamSpec("Arguments")
 Watched = tuple[tuple[Path, Stamp], ...]
-
-
-@cache
-def code_revision() -> str:
-    """Stands for this version of sitegen in stage keys. Slow tasks carry their own, lasting revisions."""
-    files = sorted(Path(__file__).parents[1].rglob("*.*"))
-    return digest([digest_bytes(f.read_bytes()) for f in files if f.is_file() and f.suffix != ".pyc"])
 
 
 @dataclass
@@ -58,14 +53,19 @@ class _Entry:
 class Saved(Generic[Result]):
     """A stage's result, left on disk until it is needed, so that memory does not grow with the course."""
 
-    cache: Cache
-    key: str
     digest: str
-    kind: Any
+    folder: Path = field(compare=False)
+    key: str = field(compare=False)
+    function: Callable[..., Result] = field(compare=False)
 
     def load(self) -> Result:
-        packed = self.cache.load(self.key, _Entry).packed
-        return cast(Result, msgspec.msgpack.decode(zlib.decompress(packed), type=self.kind))
+        packed = Cache(self.folder).load(self.key, _Entry).packed
+        return cast(Result, msgspec.msgpack.decode(zlib.decompress(packed), type=_result_type(self.function)))
+
+
+@cache
+def _result_type(function: Callable[..., object]) -> Any:
+    return get_type_hints(function)["return"]
 
 
 def _check_unchanged(watched: Watched) -> None:
@@ -74,8 +74,8 @@ def _check_unchanged(watched: Watched) -> None:
             raise LectureError(f"{path}: it changed during the build. Build again when it is complete.")
 
 
-def _run(function: Callable[[Task], Result], task: Task) -> Result:
-    result = function(task)
+def _run(function: Callable[..., Result], *args: object) -> Result:
+    result = function(*args)
     release_memory()
     return result
 
@@ -88,10 +88,6 @@ def _run_and_save(
     _check_unchanged(watched)
     Cache(folder).save(key, result)
     return result
-
-
-def _key_of(stage: Callable[[], Saved[Any]]) -> str:
-    return stage().key
 
 
 def _unheard(doing: str, fraction: float) -> None:
@@ -115,74 +111,91 @@ class StageRunner:
     executor: Executor
     jobs: int
     temporary: Path
+    installation: str  # Stands for sitegen's code and the programs that it runs.
     on_progress: Callable[[str, float], None] = _unheard
     doing: str = ""
     watched: Watched = ()  # Nothing is saved once one of these files has changed.
     trace: Trace = field(default_factory=Trace)
 
     def stage(
-        self,
-        name: str,
-        inputs: object,
-        kind: type[Result],
-        compute: Callable[["StageRunner"], Result],
-        revision: int | None = None,
+        self, doing: str, function: Callable[Arguments, Result], *args: Arguments.args, **_: Arguments.kwargs
     ) -> Saved[Result]:
-        """The result for these inputs, computed only if the cache lacks it."""
-        key = self.key(name, inputs, revision)
+        """Call a module-level function, unless the cache has its result for these arguments.
+
+        `doing` is only for the progress bar. A runner among the arguments is replaced by the stage's own.
+        """
+        key = self.key(function, *args)
         with suppress(KeyError):
-            return self.recall(key, kind)
-        inner = replace(self, temporary=self.temporary.with_name(uuid.uuid4().hex), doing=name, trace=Trace())
+            return self.recall(key, function)
+        inner = replace(
+            self, temporary=self.temporary.with_name(uuid.uuid4().hex), doing=doing, trace=Trace()
+        )
         inner.progress(0.0)
+        call = cast(Callable[..., Result], function)
         try:
-            data = encode(compute(inner))
+            data = encode(call(*(inner if isinstance(arg, StageRunner) else arg for arg in args)))
         finally:
             shutil.rmtree(inner.temporary, ignore_errors=True)
-        _check_unchanged(self.watched)
+            _check_unchanged(self.watched)  # After a failure too, of which it may be the cause.
         self.cache.save(key, _Entry(digest_bytes(data), inner.trace, zlib.compress(data, 1)))
-        return self.recall(key, kind)
+        return self.recall(key, function)
+
+    def run(
+        self,
+        doing: str,
+        function: Callable[Arguments, Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        """A stage whose result is needed now."""
+        return self.stage(doing, function, *args, **kwargs).load()
 
     def delegate(
-        self, name: str, inputs: object, kind: type[Result], compute: Callable[["StageRunner"], Result]
+        self, doing: str, function: Callable[Arguments, Result], *args: Arguments.args, **_: Arguments.kwargs
     ) -> Saved[Result]:
-        """Like `stage`, but one worker does all of it. `compute` is sent there, so it cannot be a closure."""
-        self.on_progress(name, 0.0)
-        alone = StageRunner(Cache(self.cache.folder), _Inline(), 1, self.temporary, watched=self.watched)
-        key = self.executor.submit(_run, _key_of, partial(alone.stage, name, inputs, kind, compute)).result()
-        return self.recall(key, kind)
+        """A stage that one worker does all of."""
+        self.on_progress(doing, 0.0)
+        alone = replace(
+            self,
+            cache=Cache(self.cache.folder),
+            executor=_Inline(),
+            jobs=1,
+            on_progress=_unheard,
+            trace=Trace(),
+        )
+        sent = [alone if isinstance(arg, StageRunner) else arg for arg in args]
+        saved = self.executor.submit(_run, alone.stage, doing, function, *sent).result()
+        return self.recall(saved.key, function)
 
-    def key(self, name: str, inputs: object, revision: int | None = None) -> str:
-        return digest(name, code_revision() if revision is None else revision, inputs)
+    def key(self, function: Callable[..., object], *args: object) -> str:
+        if "<" in function.__qualname__:
+            raise TypeError("a lambda or closure could read values that its key lacks")
+        return key_of(function, (arg for arg in args if not isinstance(arg, StageRunner)), self.installation)
 
-    def has(self, name: str, inputs: object) -> bool:
+    def has(self, function: Callable[..., object], *args: object) -> bool:
         with suppress(KeyError):
-            return bool(self.recall(self.key(name, inputs), object))
+            return bool(self.recall(self.key(function, *args), function))
         return False
 
-    def recall(self, key: str, kind: type[Result]) -> Saved[Result]:
+    def recall(self, key: str, function: Callable[..., Result]) -> Saved[Result]:
         """An earlier result; raises KeyError unless it and its files are whole."""
         entry = self.cache.load(key, _Entry)
         if not all(map(self.cache.has_file, entry.trace.files)):
             raise KeyError(key)
         self.trace.include(entry.trace)
         self.trace.keys.add(key)
-        return Saved(self.cache, key, entry.digest, kind)
+        return Saved(entry.digest, self.cache.folder, key, function)
 
-    def map(
-        self,
-        function: Callable[[Task], Result],
-        tasks: Iterable[Task],
-        key: Callable[[Task], object] | None = None,
-    ) -> Iterator[Result]:
+    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         def start(task: Task) -> Future[Result]:
             carry_on()
-            if key is None:
+            if not hasattr(function, "revision"):
                 return self.executor.submit(_run, function, task)
-            name = digest(function.__module__, function.__qualname__, key(task))
-            self.trace.keys.add(name)
+            key = self.key(function, task)
+            self.trace.keys.add(key)
             with suppress(KeyError):
-                return _done(self.cache.load(name, get_type_hints(function)["return"]))
-            return self.executor.submit(_run_and_save, function, task, self.cache.folder, name, self.watched)
+                return _done(self.cache.load(key, _result_type(function)))
+            return self.executor.submit(_run_and_save, function, task, self.cache.folder, key, self.watched)
 
         pending: deque[Future[Result]] = deque()
         try:
@@ -217,6 +230,15 @@ class StageRunner:
             for path, data in files.items()
         }
 
+    def adopt_file(self, path: Path) -> str:
+        """Keep a large file from the scratch folder."""
+        name = self.cache.adopt_file(path)
+        self.trace.files.add(name)
+        return name
+
+    def document(self, path: Path) -> Document:
+        return Document(path, path.name, self.cache.digest_file(path))
+
     def picture(self, name: str) -> Path:
         return self.cache.file(name)
 
@@ -232,4 +254,4 @@ class StageRunner:
 def open_runner(folder: Path, jobs: int = 2) -> Iterator[StageRunner]:
     """A runner for calling one stage by itself, with its cache in `folder`."""
     with ThreadPoolExecutor(jobs) as executor, tempfile.TemporaryDirectory() as scratch:
-        yield StageRunner(Cache(folder), executor, jobs, Path(scratch) / "stage")
+        yield StageRunner(Cache(folder), executor, jobs, Path(scratch) / "stage", code_digest())

@@ -16,12 +16,13 @@ from platformdirs import user_cache_path
 from sitegen.config import SpeechSettings
 from sitegen.digests import digest
 from sitegen.errors import UsageError
-from sitegen.model import Task
+from sitegen.model import Result, Task
 from sitegen.running.cache import Cache
+from sitegen.running.keys import installation
 from sitegen.running.observer import Observer
 from sitegen.running.runner import StageRunner
 from sitegen.running.workers import Workers
-from sitegen.speech.models import most_workers
+from sitegen.speech.engine import engine_for, most_workers
 from sitegen.watchdog import TICK, stopping
 
 CACHE = ".sitegen"
@@ -54,7 +55,7 @@ def default_jobs(speech: SpeechSettings) -> int:
     import psutil
 
     memory = psutil.virtual_memory().total // 2
-    return int(min(_cores(), most_workers(speech, memory), max(1, memory // _ANALYSIS_BYTES)))
+    return int(min(_cores(), most_workers(engine_for(speech), memory), max(1, memory // _ANALYSIS_BYTES)))
 
 
 @contextmanager
@@ -79,13 +80,19 @@ class Workspace:
     jobs: int
     lectures_at_once: int
     observer: Observer
+    installation: str
 
     def runner(self, subject: str) -> StageRunner:
         def report(doing: str, fraction: float) -> None:
             self.observer.progress(subject, doing, fraction)
 
         return StageRunner(
-            self.cache, self.executor, self.jobs, self.cache.folder / "scratch" / "top", report
+            self.cache,
+            self.executor,
+            self.jobs,
+            self.cache.folder / "scratch" / "top",
+            self.installation,
+            report,
         )
 
     def separate_workers(self) -> None:
@@ -93,11 +100,12 @@ class Workspace:
         if isinstance(self.executor, Workers):
             self.executor.separate()
 
-    def each(self, action: Callable[[Task], None], items: Iterable[Task], at_once: int = 0) -> None:
+    def each(self, action: Callable[[Task], Result], items: Iterable[Task], at_once: int = 0) -> list[Result]:
         """Lead a few lectures through their stages at once. The heavy work is done by the executor."""
         with ThreadPoolExecutor(at_once or self.lectures_at_once) as leaders:
             try:
-                pending = {leaders.submit(action, item) for item in items}
+                started = [leaders.submit(action, item) for item in items]
+                pending = set(started)
                 while pending:
                     # On Windows, Ctrl-C does not interrupt a wait that has no time limit.
                     done, pending = wait(pending, TICK, FIRST_EXCEPTION)
@@ -107,6 +115,7 @@ class Workspace:
                 stopping.set()
                 leaders.shutdown(wait=False, cancel_futures=True)
                 raise
+        return [each.result() for each in started]
 
 
 def _cluster(address: str, stack: ExitStack) -> tuple[Executor, int]:
@@ -150,7 +159,8 @@ def open_workspace(
             executor = Workers(jobs)
             stack.callback(executor.shutdown, cancel_futures=True)
         try:
-            yield Workspace(cache, executor, jobs, jobs if cluster else min(jobs, _LOCAL_LECTURES), observer)
+            at_once = jobs if cluster else min(jobs, _LOCAL_LECTURES)
+            yield Workspace(cache, executor, jobs, at_once, observer, installation(cache))
         except BaseException:
             stopping.set()
             raise

@@ -3,7 +3,7 @@
 import hashlib
 import tomllib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sitegen.bundle import BUNDLE
@@ -17,13 +17,13 @@ LOGO_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif")
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Design:
-    overrides: Path
-    theme: Path
-    default: Path
-    static: dict[str, Path]  # By name under static/.
-    logo: Path | None
-    strings: dict[str, dict[str, str]]  # By language.
-    digest: str
+    overrides: Path = field(compare=False)
+    theme: Path = field(compare=False)
+    default: Path = field(compare=False)
+    static: dict[str, Path] = field(compare=False)  # By name under static/.
+    logo: Path | None = field(compare=False)
+    strings: dict[str, dict[str, str]] = field(compare=False)  # By language.
+    digest: str  # Stands for all of these in cache keys.
 
 
 def load_design(course_folder: Path, settings: Settings) -> Design:

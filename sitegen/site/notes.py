@@ -107,8 +107,8 @@ def _as_html(markdown: str) -> str:
 
 
 def _shift_headings(text: str, top: int) -> str:
-    levels = sorted(set(re.findall(r"<h([1-6])>", text)))
-    return re.sub(r"<(/?)h([1-6])>", lambda tag: f"<{tag[1]}h{min(6, top + levels.index(tag[2]))}>", text)
+    levels = sorted(set(re.findall(r"<h([1-6])\b", text)))
+    return re.sub(r"<(/?)h([1-6])\b", lambda tag: f"<{tag[1]}h{min(6, top + levels.index(tag[2]))}", text)
 
 
 def _parsed(found: re.Match[str]) -> tuple[str, dict[str, str], str]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sitegen.media.frames import open_video
-from sitegen.model import Recording, Runner, Slide, Span
+from sitegen.model import Recording, Runner, Slide, Span, costly
+from sitegen.programs import TESSERACT
 from sitegen.slides import pictures
 from sitegen.slides.decks.match import Matcher
 from sitegen.slides.decks.page import Deck
@@ -17,8 +18,6 @@ from sitegen.slides.reading.headings import arrange
 from sitegen.slides.reading.read import read_picture
 from sitegen.slides.showings import to_slides
 
-SCAN_REVISION = 3
-READING_REVISION = 2
 SCAN_SHARE = 0.3  # Of the time, for the progress bar.
 
 
@@ -30,6 +29,7 @@ class Shot:
     time: float
     ignored: bytes  # The cells whose text is not the slide's.
     language: str
+    tesseract: str  # Its version.
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ def scan(recording: Recording, kept: Sequence[Span], runner: Runner) -> tuple[li
     """The scenes that show something, and where burnt-in captions are. No text is read."""
     parts = [part for span in kept for part in divide(recording, span)]
     stills: dict[Span, list[Still]] = {part.kept: [] for part in parts}
-    results = runner.map(find_stills, parts, key=lambda p: (SCAN_REVISION, recording.digest, p.span, p.kept))
+    results = runner.map(find_stills, parts)
     for done, (part, found) in enumerate(zip(parts, results, strict=True), 1):
         stills[part.kept] += found
         runner.progress(SCAN_SHARE * done / len(parts))
@@ -64,6 +64,7 @@ def scan(recording: Recording, kept: Sequence[Span], runner: Runner) -> tuple[li
     return [scene for scene in scenes if not is_blank(scene.still)], captions
 
 
+@costly(revision=1)
 def read_shot(shot: Shot) -> Reading:
     with open_video(shot.recording) as video:
         picture = video.picture(shot.time)
@@ -76,17 +77,19 @@ def read_shot(shot: Shot) -> Reading:
 def _read(
     recording: Recording, scenes: Sequence[Scene], captions: cells.Grid, language: str, runner: Runner
 ) -> Iterator[Sighting]:
+    version = TESSERACT.version()
     shots = (
-        Shot(recording, scene.still.source, cells.pack(cells.unpack(scene.still.live) | captions), language)
+        Shot(
+            recording,
+            scene.still.source,
+            cells.pack(cells.unpack(scene.still.live) | captions),
+            language,
+            version,
+        )
         for scene in scenes
     )
-    results = runner.map(
-        read_shot,
-        shots,
-        key=lambda shot: (READING_REVISION, recording.digest, shot.time, shot.ignored, language),
-    )
     images, texts = [], []
-    for reading in results:
+    for reading in runner.map(read_shot, shots):
         images.append(runner.save_picture(reading.picture, pictures.SUFFIX) if reading.picture else "")
         texts.append(reading.lines)
         runner.progress(SCAN_SHARE + (1 - SCAN_SHARE) * len(images) / len(scenes))

@@ -4,13 +4,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import cv2
-import numpy as np
-from rapidfuzz import fuzz
-
-from sitegen.media.frames import Picture
-from sitegen.text.words import fold, tokens
-
 # Typical proportions of a typeface, in ems.
 CAPITAL_HEIGHT = 0.72
 SMALL_LETTER_HEIGHT = 0.52
@@ -67,11 +60,17 @@ class Sheet:
 
     def has_title_of(self, other: "Sheet") -> bool:
         """Whether the titles match, allowing for a misread letter but not for another number."""
+        from rapidfuzz import fuzz
+
+        from sitegen.text.words import fold
+
         if re.findall(r"\d+", self.title) != re.findall(r"\d+", other.title):
             return False
         return fuzz.ratio(fold(self.title), fold(other.title)) >= 92
 
     def vocabulary(self, language: str) -> frozenset[str]:
+        from sitegen.text.words import fold, tokens
+
         return frozenset(fold(token) for token in tokens(self.text, language))
 
 
@@ -93,24 +92,6 @@ def font_size(text: str, height: float) -> float:
     rises = any(character.isalnum() and character not in {*SMALL_LETTERS, *"gpqy"} for character in text)
     descends = any(character in "gjpqyQ()[]{}|" for character in text)
     return height / ((CAPITAL_HEIGHT if rises else SMALL_LETTER_HEIGHT) + DESCENT * descends)
-
-
-def measured_word(text: str, grey: Picture, box: Box, confidence: float = 1.0) -> PlacedWord:
-    """A word in a box of a picture, with its ink and underline measured there."""
-    height, width = grey.shape
-    left, top, right, bottom = box
-    tall = max(1, round((bottom - top) * height))
-    first_row, first_column = max(0, int(top * height)), max(0, int(left * width))
-    crop = grey[first_row : first_row + tall * 4 // 3 + 1, first_column : int(right * width) + 1]
-    if not crop.size:
-        return PlacedWord(text, left, right, 0.0, False, confidence)
-    contrast = cv2.absdiff(crop, np.full_like(crop, np.median(crop)))
-    inked = contrast > contrast.max() // 2
-    unbroken = inked[tall * 3 // 4 :].mean(axis=1) > 0.95
-    # A thick band is the edge of a coloured box, and a short word's serifs can touch.
-    underlined = len(text) > 2 and 0 < unbroken.sum() <= tall / 6 + 1
-    ink = np.count_nonzero(inked[:tall]) / len(text) / height**2
-    return PlacedWord(text, left, right, float(ink), bool(underlined), confidence)
 
 
 def line_of(words: list[PlacedWord], top: float, bottom: float, size: float) -> Line | None:

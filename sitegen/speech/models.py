@@ -1,49 +1,33 @@
-"""Which model the settings mean, what it costs, and keeping converted models whole on disk."""
+"""Knowing a model by its name or its files, and keeping converted models whole on disk."""
 
 import hashlib
 import re
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from sitegen.config import SpeechSettings
 from sitegen.errors import UsageError
 from sitegen.hub import REVISIONS, models_folder
 from sitegen.watchdog import TICK, carry_on
 
 Progress = Callable[[float], None]
 
-_SIZES = {"fast": "base", "balanced": "small", "best": "large-v3-turbo"}
-# Whisper's own short names, where Hugging Face spells them differently.
-_ALIASES = {"large": "large-v3", "large-v1": "large", "turbo": "large-v3-turbo"}
-_MEGABYTE = 1 << 20
-# Megabytes that all workers share, and that each one adds.
-_MEMORY = {
-    "tiny": (250, 120),
-    "base": (250, 200),
-    "small": (450, 420),
-    "medium": (1000, 1000),
-    "turbo": (1200, 300),
-}
-_MEMORY_OF_OTHERS = (2000, 1000)
-_MEMORY_OF_VOSK = (400, 100)
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    name: str = field(compare=False)  # Or its folder. Empty for the engine's default.
+    identity: str
 
 
-def model_name(settings: SpeechSettings, language: str) -> str:
-    """A folder, a Hugging Face repository or a Vosk model's name; empty for Vosk's default."""
-    name = settings.model
+def given_model(name: str) -> Model:
+    """The model that `speech.model` names."""
     if name and Path(name).expanduser().is_dir():
-        return str(Path(name).expanduser().absolute())
-    if not re.fullmatch(r"(\w[\w.-]*/)?(\w[\w.-]*)?", name):
+        name = str(Path(name).expanduser().absolute())
+    elif not re.fullmatch(r"(\w[\w.-]*/)?(\w[\w.-]*)?", name):
         raise UsageError(f"{name}: there is no such model folder. Correct speech.model in sitegen.toml.")
-    if settings.engine == "vosk":
-        return name
-    if not name:
-        english_only = language == "en" and settings.quality != "best"
-        name = _SIZES[settings.quality] + (".en" if english_only else "")
-    size = name.removeprefix("whisper-")
-    return name if "/" in name else f"openai/whisper-{_ALIASES.get(size, size)}"
+    return Model(name, identity(name))
 
 
 def identity(name: str) -> str:
@@ -60,14 +44,6 @@ def identity(name: str) -> str:
                     file.seek(offset)
                     digest.update(file.read(4096))
     return digest.hexdigest()[:16]
-
-
-def most_workers(settings: SpeechSettings, memory: int) -> int:
-    """How many windows can be recognised at once in `memory` bytes; at least one."""
-    name = Path(model_name(settings, "")).name
-    known = next((sizes for size, sizes in _MEMORY.items() if size in name), _MEMORY_OF_OTHERS)
-    shared, each = _MEMORY_OF_VOSK if settings.engine == "vosk" else known
-    return max(1, (memory // _MEGABYTE - shared) // each)
 
 
 def kept_model(label: str, make: Callable[[Path], None]) -> Path:

@@ -11,11 +11,14 @@ class Hypothesis:
     score: float = 0.0  # A log probability, up to a constant that its competitors share.
 
 
+# A stretch of speech's competing transcripts, best first. Whisper gives one.
+Passage = tuple[Hypothesis, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Recognition:
     language: str
-    # Stretches of speech in order, each with its competing transcripts, best first. Whisper gives one.
-    passages: tuple[tuple[Hypothesis, ...], ...]
+    passages: tuple[Passage, ...]
 
     @property
     def words(self) -> tuple[Word, ...]:

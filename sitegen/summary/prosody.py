@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegen.media.audio import RATE, Samples, samples
-from sitegen.model import Prosody, Recording, Runner, Sound
+from sitegen.model import Prosody, Recording, Runner, Sound, costly
 
-_REVISION = 1
 _STEP = 0.1
 _HOP = round(RATE * _STEP)  # Divides the blocks that `samples` yields.
 _DECIMATION = 4  # Pitch needs only the lowest harmonics.
@@ -27,11 +26,11 @@ class _Task:
 
 
 def measure_prosody(recording: Recording, sound: Sound, runner: Runner) -> Prosody:
-    tasks = [_Task(recording, sound)]
-    (prosody,) = runner.map(_measure, tasks, key=lambda task: (task.recording.digest, task.sound, _REVISION))
+    (prosody,) = runner.map(_measure, [_Task(recording, sound)])
     return prosody
 
 
+@costly(revision=1)
 def _measure(task: _Task) -> Prosody:
     pitch: list[int] = []
     power: list[int] = []

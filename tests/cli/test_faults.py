@@ -14,14 +14,16 @@ import pypdfium2
 import pytest
 
 from sitegen.build import media
+from sitegen.build.reporting import RECOGNISING
+from sitegen.site import notes
 from tests.courses import (
     COMMAND,
     HASHING,
     HEAPS,
     captions,
+    clean_site,
     clip,
     contents,
-    fresh_copy,
     lecture_json,
     script,
     slugs,
@@ -38,60 +40,12 @@ def wait_until(condition, seconds=90):
         time.sleep(0.02)
 
 
-def clean_site(sitegen, course, tmp_path):
-    copy = fresh_copy(course, tmp_path / "clean" / course.name)
-    sitegen("build", copy)
-    return contents(copy / "site")
-
-
 def put_on_path(folder, monkeypatch, name, body):
     """A stand-in that answers questions as the real program does, then misbehaves."""
     folder.mkdir(exist_ok=True)
     (folder / name).write_text(f'#!/bin/sh\n[ $# = 1 ] && exec {shutil.which(name)} "$1"\n{body}\n')
     (folder / name).chmod(0o755)
     monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_an_incremental_build_equals_a_clean_one(sitegen, course, tmp_path, seed):
-    chance = random.Random(seed)
-    settings = [
-        'title = "T"',
-        'theme = "studio"',
-        '[replace]\nqueue = "line"',
-        '[index]\nhide = ["heap"]',
-        "",
-    ]
-    notes = ["title: New", "draft: true", "start: 0:05", "cut: 0:10-0:20", "date: 2026-01-05"]
-
-    def files(stem):
-        return sorted(course.glob(f"{stem}.*"))
-
-    def add(_, new):
-        (course / f"{new}.vtt").write_text(captions(script(chance.randrange(2))))
-        (course / f"{new}.md").write_text("")
-
-    changes = [
-        add,
-        lambda stem, new: [path.rename(path.with_name(new + "".join(path.suffixes))) for path in files(stem)],
-        lambda stem, _: [
-            path.unlink() for path in files(stem) if len(list(course.glob("*.vtt"))) > 0 and stem == "b"
-        ],
-        lambda stem, _: (course / f"{stem}.md").write_text(f"---\n{chance.choice(notes)}\n---\nText"),
-        lambda stem, new: (course / f"{stem}.chapters.txt").write_text(
-            f"0:00 A\n0:{chance.randrange(10, 30)} {new}"
-        ),
-        lambda stem, _: (course / f"{stem}.chapters.txt").unlink(missing_ok=True),
-        lambda stem, _: (course / f"{stem}.vtt").write_text(captions(chance.sample(script(0), 10))),
-        lambda _, new: (course / "glossary.txt").write_text(f"heapsort\n{new}"),
-        lambda *_: (course / "sitegen.toml").write_text(f'language = "en"\n{chance.choice(settings)}'),
-    ]
-    sitegen("build", course)
-    for step, change in enumerate(chance.sample(changes, len(changes))):
-        change(chance.choice(sorted(path.stem for path in course.glob("*.vtt"))), f"new{step}")
-        sitegen("build", course)
-        if step % 3 == 2:
-            assert contents(course / "site") == clean_site(sitegen, course, tmp_path)
 
 
 def test_damage_to_the_cache_or_the_site_is_mended(sitegen, course):
@@ -171,6 +125,23 @@ def test_a_source_that_cannot_be_read_is_not_a_removed_lecture(sitegen, course):
     (course / "a.m4a").symlink_to(course / "unplugged/a.m4a")
     assert "a.m4a: cannot be used" in sitegen("build", course, status=1).err
     assert contents(course / "site") == good
+
+
+def test_a_page_that_cannot_be_written_fails_alone(sitegen, course, monkeypatch):
+    sitegen("build", course)
+    render = notes._shift_headings
+    monkeypatch.setattr(
+        notes, "_shift_headings", lambda text, top: render(text, top) if "odd" not in text else 1 / 0
+    )
+    shutil.copy(course / "b.vtt", course / "c.vtt")
+    for stem in "bc":
+        (course / f"{stem}.md").write_text("Something odd.")
+    (course / "a.md").write_text("Fresh notes.")
+    said = sitegen("build", course, status=1).err
+    assert ("b.vtt" in said, "c.vtt" in said, "a.m4a" in said) == (True, True, False)
+    assert slugs(course) == ["a", "b"]
+    assert "Fresh notes." in (course / "site/lectures/a/index.html").read_text()
+    assert "../c/" not in (course / "site/lectures/b/index.html").read_text()
 
 
 def test_a_source_that_changes_during_the_build_spoils_nothing(sitegen, course, tmp_path, monkeypatch):
@@ -288,7 +259,7 @@ def test_recognition_carries_on_after_an_interruption(sitegen, course, speech_ta
     report = StageRunner.progress
 
     def interrupt(runner, fraction):
-        if runner.doing == "recognising speech" and fraction > 0.3:
+        if runner.doing == RECOGNISING and fraction > 0.3:
             raise KeyboardInterrupt
         report(runner, fraction)
 

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitegen.course.frontmatter import Notes, parse_notes, read_notes
+from sitegen.course.removals import Removals
 from sitegen.errors import UsageError
 
 
@@ -41,7 +42,8 @@ def notes(*lines):
     ],
 )
 def test_fields_mean_what_the_author_meant(line, field, value):
-    assert notes(line) == Notes(body="Body", **{field: value})
+    fields = {"removals": Removals(**{field: value})} if hasattr(Removals, field) else {field: value}
+    assert notes(line) == Notes(body="Body", **fields)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +98,7 @@ times = st.integers(0, 120)
 
 @given(times, st.none() | times, st.lists(st.tuples(times, st.integers(1, 30)), max_size=4))
 def test_the_timeline_keeps_exactly_what_is_not_trimmed(start, end, cuts):
-    trimmed = Notes(start=start, end=end, cut=tuple((at, at + length) for at, length in cuts))
+    trimmed = Removals(start=start, end=end, cut=tuple((at, at + length) for at, length in cuts))
     kept = [
         second
         for second in range(start, 100 if end is None else min(end, 100))

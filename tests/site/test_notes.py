@@ -180,3 +180,8 @@ def test_no_notes_run_or_fetch_anything(markdown):
     page, _ = rendered(markdown)
     assert not page.xpath("//script | //@onload | //@src")
     assert not [link for link in page.xpath("//@href") if link.startswith(("javascript:", "data:"))]
+
+
+def test_a_heading_with_attributes_is_shifted_like_any_other():
+    page, _ = rendered('<h2 lang="de">Halden</h2>\n\n### Below')
+    assert [(heading.tag, heading.get("lang")) for heading in page] == [("h3", "de"), ("h4", None)]

@@ -11,7 +11,8 @@ import pytest
 from sitegen.config import SpeechSettings
 from sitegen.errors import LectureError, UsageError
 from sitegen.hub import fetch
-from sitegen.speech.models import identity, kept_model, model_name, most_workers
+from sitegen.speech.engine import engine_for, most_workers
+from sitegen.speech.models import identity, kept_model
 from sitegen.speech.spelling import joined
 from sitegen.speech.whisper import model as whisper
 from sitegen.speech.whisper.checkpoint import FILES
@@ -43,18 +44,21 @@ def models(tmp_path, monkeypatch):
     ],
 )
 def test_model_names(settings, language, name):
-    assert model_name(SpeechSettings(**settings), language) == name
+    assert engine_for(SpeechSettings(**settings)).model_name(language) == name
 
 
 def test_a_missing_folder_is_named():
     with pytest.raises(UsageError, match="no such model folder"):
-        model_name(SpeechSettings(model="./models/mine"), "en")
+        engine_for(SpeechSettings(model="./models/mine"))
 
 
 def test_memory_caps_the_workers():
-    counts = [most_workers(SpeechSettings(quality=each), 2 << 30) for each in ("fast", "balanced", "best")]
+    counts = [
+        most_workers(engine_for(SpeechSettings(quality=each)), 2 << 30)
+        for each in ("fast", "balanced", "best")
+    ]
     assert counts[0] > counts[1] > counts[2] >= 1
-    assert most_workers(SpeechSettings(), 0) == 1
+    assert most_workers(engine_for(SpeechSettings()), 0) == 1
 
 
 def test_a_killed_conversion_is_done_again(models):

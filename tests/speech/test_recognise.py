@@ -7,12 +7,12 @@ from sitegen.config import SpeechSettings
 from sitegen.media.audio import RATE, samples
 from sitegen.model import Slide, Sound, Word
 from sitegen.running.runner import open_runner
-from sitegen.speech import recognise as first_pass
-from sitegen.speech.adapt import adapt
-from sitegen.speech.language import detect_language
+from sitegen.speech.engine import engine_for
+from sitegen.speech.recognise import adapt, detect_language
 from sitegen.speech.recognition import Hypothesis, Recognition
 from sitegen.speech.spelling import joined
 from sitegen.speech.terms import gather_terms
+from sitegen.speech.whisper import engine as whisper_engine
 from sitegen.speech.whisper.model import Decoded, Whisper
 from sitegen.speech.windows import speech_windows
 from tests.recordings import ffmpeg, recording
@@ -40,7 +40,15 @@ def encoded(monkeypatch):
 
 
 def adapted(source, heard, runner, glossary=(), others=()):
-    return adapt(source, SOUND, heard, gather_terms(glossary, "", (), others, "en"), TINY, runner)
+    return adapt(
+        source,
+        SOUND,
+        heard,
+        gather_terms(glossary, "", (), others, "en"),
+        engine_for(TINY),
+        TINY.alpha,
+        runner,
+    )
 
 
 def with_word(heard, old, new):
@@ -118,7 +126,7 @@ def test_an_interrupted_recognition_carries_on(lecture, tmp_path, encoded, monke
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(first_pass, "BATCH", 1)
+    monkeypatch.setattr(whisper_engine, "BATCH", 1)
     with open_runner(tmp_path, jobs=1) as runner, pytest.raises(KeyboardInterrupt):
         runner.on_progress = interrupt
         hear(LECTURE, runner)
@@ -173,7 +181,7 @@ def test_the_language_comes_from_the_speech_after_a_long_silence(tmp_path, runne
     spoken = say(tmp_path / "de.wav", text, "de")
     ffmpeg("-i", spoken, "-af", "adelay=40000", path := tmp_path / "late.wav")
     settings = SpeechSettings(model="tiny")
-    assert detect_language(recording(path), Sound(0), settings, runner) == "de"
+    assert detect_language(recording(path), Sound(0), engine_for(settings), runner) == "de"
     words = hear(path, runner, "de", settings=settings).words
     assert "Damen und Herren" in joined(words)
     assert words[0].start == pytest.approx(40, abs=0.3)

@@ -6,8 +6,8 @@ import pytest
 from sitegen.media.audio import RATE, excerpt, samples
 from sitegen.media.encode import Job, media_name, publish_media
 from sitegen.model import Sound, Timeline
-from sitegen.speech.language import detect_language
-from sitegen.speech.recognise import recognise
+from sitegen.speech.engine import engine_for
+from sitegen.speech.recognise import detect_language, recognise
 from sitegen.speech.sound import choose_sound
 from sitegen.speech.spelling import joined
 from tests.recordings import ffmpeg, recording
@@ -44,14 +44,14 @@ def test_awkward_audio_is_heard_and_published_in_time(case, opening, tmp_path, r
     ffmpeg("-i", opening, *options.split(), path := tmp_path / f"awkward.{suffix}")
     source = recording(path)
     sound = choose_sound(source, runner)
-    assert_in_time(recognise(source, sound, "en", (), TINY, runner).words, *shifts)
+    assert_in_time(recognise(source, sound, "en", (), engine_for(TINY), runner).words, *shifts)
 
     job = Job(source if source.probe.video else None, source, sound, Timeline(((0, source.probe.duration),)))
     publish_media(job, target := tmp_path / media_name(job))
     published = recording(target)
     as_it_is = Sound(published.probe.audio[0].index)
     assert choose_sound(published, runner) == as_it_is
-    assert_in_time(recognise(published, as_it_is, "en", (), TINY, runner).words, *shifts)
+    assert_in_time(recognise(published, as_it_is, "en", (), engine_for(TINY), runner).words, *shifts)
 
 
 def test_good_stereo_is_left_alone(opening, tmp_path, runner):
@@ -73,7 +73,7 @@ def test_silence_noise_and_music_have_no_words_and_no_language(source, tmp_path,
     ffmpeg("-f", "lavfi", "-i", source, "-ar", RATE, path := tmp_path / "wordless.wav")
     wordless = recording(path)
     assert choose_sound(wordless, runner) == Sound(0)
-    assert detect_language(wordless, Sound(0), TINY, runner) == ""
+    assert detect_language(wordless, Sound(0), engine_for(TINY), runner) == ""
     assert hear(path, runner).words == ()
 
 

@@ -20,8 +20,9 @@ from sitegen.model import Runner
 from sitegen.slides import pictures
 from sitegen.slides.decks.page import Page, check_length
 from sitegen.slides.finding import cells
-from sitegen.slides.lines import BULLETS, Box, Line, font_size, line_of, measured_word
+from sitegen.slides.lines import BULLETS, Box, Line, font_size, line_of
 from sitegen.slides.reading.headings import arrange
+from sitegen.slides.reading.ink import measured_word
 from sitegen.slides.reading.read import read_picture
 from sitegen.text.lexicon import any_of, everywhere
 

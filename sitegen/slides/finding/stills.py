@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 
 from sitegen.media.frames import open_video
-from sitegen.model import Recording, Span
+from sitegen.model import Recording, Span, costly
 from sitegen.slides.finding import cells
 from sitegen.slides.finding.cells import Grid
 from sitegen.slides.finding.sample import LONGEST_TRANSITION, Sample, Sampler
@@ -56,6 +56,7 @@ def divide(recording: Recording, kept: Span) -> list[Part]:
     return [Part(recording, (edges[i], edges[i + 1]), (start, end)) for i in range(len(edges) - 1)]
 
 
+@costly(revision=1)
 def find_stills(part: Part) -> tuple[Still, ...]:
     with open_video(part.recording) as video:
         sampler = Sampler(video, part.span, part.kept)

@@ -12,8 +12,9 @@ import numpy as np
 
 from sitegen.media.frames import Picture
 from sitegen.slides.finding.cells import Grid, covered_by
-from sitegen.slides.lines import BULLETS, Line, font_size, line_of, measured_word
+from sitegen.slides.lines import BULLETS, Line, font_size, line_of
 from sitegen.slides.pictures import within
+from sitegen.slides.reading.ink import measured_word
 from sitegen.slides.reading.ocr import FoundWord, recognise
 from sitegen.slides.reading.spelling import mend
 from sitegen.slides.reading.strips import Strip, find_strips

@@ -3,7 +3,7 @@
 import shutil
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from faster_whisper.tokenizer import Tokenizer
 from sitegen.errors import LectureError, UsageError
 from sitegen.media.audio import RATE, Samples
 from sitegen.model import Runner
-from sitegen.speech.models import Progress
+from sitegen.speech.models import Model, Progress
 from sitegen.speech.whisper.checkpoint import Floats
 from sitegen.speech.whisper.store import ENCODER, converted, unusable
 from sitegen.watchdog import carry_on
@@ -33,9 +33,9 @@ _loading = threading.Lock()
 class Choice:
     """What a worker needs in order to load the model."""
 
-    name: str
+    model: Model
     device: str
-    workers: int
+    workers: int = field(compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,9 +138,9 @@ def _view(array: Floats) -> Any:
     return ctranslate2.StorageView.from_array(array)
 
 
-def prepare(name: str, device: str, progress: Progress) -> None:
+def prepare(choice: Choice, progress: Progress) -> None:
     """Fetch and convert a model ahead of `load`, where the progress can be shown."""
-    converted(name, _has_gpu(device), progress)
+    converted(choice.model.name, _has_gpu(choice.device), progress)
 
 
 def warn_of_unused_gpu(choice: Choice, runner: Runner) -> None:
@@ -193,13 +193,13 @@ _kept = lru_cache(maxsize=2)(load_anew)  # English has a model of its own.
 
 
 def _open(choice: Choice, device: str, repair: bool = True) -> Whisper:
-    folder = converted(choice.name, for_gpu=device == "cuda")
+    folder = converted(choice.model.name, for_gpu=device == "cuda")
     try:
         return Whisper(folder, device, choice.workers)
     except Exception as error:  # The three libraries that read the folder share no narrower class.
         if device == "cuda":
             raise RuntimeError(error) from error
-        if not repair or folder == Path(choice.name):
-            raise unusable(choice.name, error) from error
+        if not repair or folder == Path(choice.model.name):
+            raise unusable(choice.model.name, error) from error
         shutil.rmtree(folder, ignore_errors=True)
         return _open(choice, device, repair=False)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from sitegen.media.audio import excerpt
-from sitegen.model import Recording, Sound, Span
+from sitegen.model import Recording, Sound, Span, costly
 from sitegen.speech.whisper.model import Choice, load
 from sitegen.speech.whisper.transcribe import start_sequence
 
@@ -34,6 +34,7 @@ class Task:
     question: Question
 
 
+@costly(revision=1)
 def score(task: Task) -> list[float]:
     """Each reading's log probability, with that of the words after it. The first is what was heard."""
     question = task.question

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-from sitegen.model import Word
+from sitegen.model import Word, costly
 from sitegen.speech.recognition import Hypothesis
 from sitegen.speech.whisper.model import Choice, Decoded, Encoded, Whisper, load
 from sitegen.speech.windows import Window
@@ -36,6 +36,7 @@ class Attempt:
     fault: float  # About how many seconds of it are wrong.
 
 
+@costly(revision=1)
 def transcribe(batch: Batch) -> list[Hypothesis]:
     """Each window's words. Decoding reads all the weights for each token, so windows share the trip."""
     model = load(batch.model)

@@ -1,4 +1,4 @@
-"""Vosk, the second engine: each utterance comes with its alternatives, for the later pass to choose among."""
+"""Fetching and running a Vosk model. Each utterance comes with its alternatives."""
 
 import json
 import re
@@ -17,9 +17,9 @@ import vosk
 
 from sitegen.errors import UsageError
 from sitegen.media.audio import RATE
-from sitegen.model import Word
-from sitegen.speech.models import Progress, kept_model
-from sitegen.speech.recognition import Hypothesis
+from sitegen.model import Word, costly
+from sitegen.speech.models import Model, Progress, kept_model
+from sitegen.speech.recognition import Hypothesis, Passage
 from sitegen.speech.rule import rescore
 from sitegen.speech.spelling import UNSPACED
 from sitegen.speech.windows import Window
@@ -31,14 +31,15 @@ _loading = threading.Lock()
 
 @dataclass(frozen=True, slots=True)
 class Task:
-    model: str
+    model: Model
     language: str
     window: Window
 
 
-def transcribe(task: Task) -> list[tuple[Hypothesis, ...]]:
+@costly(revision=1)
+def transcribe(task: Task) -> list[Passage]:
     with _loading:
-        model = _load(model_folder(task.model, task.language))
+        model = _load(model_folder(task.model.name, task.language))
     recogniser = vosk.KaldiRecognizer(model, RATE)
     recogniser.SetWords(True)
     recogniser.SetMaxAlternatives(ALTERNATIVES)
@@ -51,7 +52,7 @@ def transcribe(task: Task) -> list[tuple[Hypothesis, ...]]:
     return [_hypotheses(json.loads(result), task) for result in [*results, recogniser.FinalResult()]]
 
 
-def _hypotheses(result: dict[str, Any], task: Task) -> tuple[Hypothesis, ...]:
+def _hypotheses(result: dict[str, Any], task: Task) -> Passage:
     alternatives = result.get("alternatives") or [{"confidence": 0.0}]
     # What Vosk calls an alternative's confidence is its log likelihood.
     scores = [alternative["confidence"] for alternative in alternatives]

@@ -1,0 +1,96 @@
+"""A lecture's slow stages, which depend on no other lecture: sound, language, deck, slides and speech."""
+
+import os
+
+from sitegen.build.authored import author_tracks, original_duration
+from sitegen.build.reporting import RECOGNISING
+from sitegen.build.values import Inputs, Overview, Survey
+from sitegen.course.trim import trim_slides
+from sitegen.errors import LectureError, ProgramError
+from sitegen.model import CaptionTrack, Document, Slide, Sound, Timeline
+from sitegen.publish.budget import shows_slides
+from sitegen.running.runner import StageRunner
+from sitegen.running.workers import WorkerError
+from sitegen.slides.decks.align import spread_deck
+from sitegen.slides.decks.deck import Deck, read_deck
+from sitegen.slides.find import find_slides
+from sitegen.speech.recognise import detect_language, recognise
+from sitegen.speech.sound import choose_sound
+from sitegen.speech.terms import slide_terms
+
+
+def survey(inputs: Inputs, runner: StageRunner) -> Survey:
+    picture, voice = inputs.picture, inputs.voice
+    tracks = author_tracks(inputs, runner)
+    duration = original_duration(inputs, tracks)
+    timeline = _timeline(inputs, duration)
+    sound = runner.run("checking the sound", choose_sound, voice, runner) if voice else None
+    language = _language(inputs, tracks, sound, runner)
+    deck = _deck(inputs, language, runner)
+
+    seen: tuple[Slide, ...] = ()
+    if picture:
+        seen = runner.run("finding slides", find_slides, picture, deck, language, timeline.kept, runner)
+    expected = spread_deck(deck, duration) if deck and not seen else seen
+
+    recognition = None
+    if voice and sound and all(track.language != language for track in tracks):
+        recognition = runner.run(
+            RECOGNISING, recognise, voice, sound, language, expected, inputs.engine, runner
+        )
+    return Survey(language, duration, timeline, sound, tracks, deck, seen, expected, recognition)
+
+
+def overview(found: Survey, runner: StageRunner) -> Overview:
+    slides = trim_slides(found.slides_expected, found.timeline)
+    pictures = {slide.image for slide in slides if slide.image}
+    return Overview(
+        language=found.language,
+        duration=found.duration,
+        timeline=found.timeline,
+        sound=found.sound,
+        recognised=found.recognition is not None,
+        terms=slide_terms(slides, found.language),
+        shows_slides=bool(found.slides_seen) and shows_slides(slides, found.timeline.duration),
+        picture_bytes=sum(runner.picture(name).stat().st_size for name in pictures),
+    )
+
+
+def _timeline(inputs: Inputs, duration: float) -> Timeline:
+    try:
+        return inputs.removals.timeline(duration)
+    except ValueError as error:
+        raise LectureError(f"{inputs.source.notes_file}: {error}. Correct the front matter.") from None
+
+
+def _language(
+    inputs: Inputs, tracks: tuple[CaptionTrack, ...], sound: Sound | None, runner: StageRunner
+) -> str:
+    """The author's word, unless captions cast doubt on the course's; then the speech, or the captions."""
+    given, voice = inputs.language, inputs.voice
+    captioned = [track.language for track in tracks]
+    if given and (given in captioned or not captioned or (voice and inputs.own_language)):
+        return given
+    spoken = ""
+    if voice and sound and (given or len(captioned) != 1):
+        spoken = runner.run("finding the language", detect_language, voice, sound, inputs.engine, runner)
+    return spoken or next(iter(captioned), "en")
+
+
+def _read_deck(file: Document, language: str, runner: StageRunner) -> Deck:
+    return read_deck(file.path, language, runner)
+
+
+def _deck(inputs: Inputs, language: str, runner: StageRunner) -> Deck | None:
+    """A deck that cannot be read is left out."""
+    if not inputs.deck:
+        return None
+    try:
+        return runner.run("reading the deck", _read_deck, inputs.deck, language, runner)
+    except ProgramError:
+        raise
+    except LectureError as error:
+        runner.warn(str(error).removeprefix(f"{inputs.source.main.parent}{os.sep}"))
+    except WorkerError as error:
+        runner.warn(f"{inputs.deck.name}: reading the deck failed twice ({error}). Export it again.")
+    return None

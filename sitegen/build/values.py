@@ -1,0 +1,156 @@
+"""What the pipeline knows of a lecture after each step. A stage's arguments are its cache key."""
+
+from dataclasses import dataclass, field
+
+from sitegen.config import ChapterSettings, IndexSettings
+from sitegen.course.removals import Removals
+from sitegen.course.source import Source
+from sitegen.model import (
+    CaptionTrack,
+    Chapter,
+    Content,
+    Document,
+    Media,
+    Recording,
+    Slide,
+    Sound,
+    Span,
+    Timeline,
+    Word,
+)
+from sitegen.running.runner import Saved
+from sitegen.slides.decks.page import Deck
+from sitegen.speech.engine import Engine
+from sitegen.speech.recognition import Recognition
+
+Stored = dict[str, str]  # A path in the site, and the file's name in the cache.
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that the slow stages read."""
+
+    picture: Recording | None
+    voice: Recording | None
+    captions: tuple[tuple[Document, str], ...]  # Each with the language in its name, if any.
+    deck: Document | None
+    course_language: str
+    own_language: str  # From the front matter. Either is empty when the author does not say.
+    removals: Removals
+    engine: Engine
+    source: Source = field(compare=False)  # Only for naming files in errors.
+
+    @property
+    def main(self) -> Recording | None:
+        return self.picture or self.voice
+
+    @property
+    def language(self) -> str:
+        return self.own_language or self.course_language
+
+    @property
+    def duration(self) -> float:
+        """Zero when there is no recording."""
+        return max((r.probe.duration for r in (self.picture, self.voice) if r), default=0.0)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What the slow stages found, on the original recording."""
+
+    language: str
+    duration: float
+    timeline: Timeline
+    sound: Sound | None
+    tracks: tuple[CaptionTrack, ...]  # The author's captions.
+    deck: Deck | None
+    slides_seen: tuple[Slide, ...]  # In the picture.
+    slides_expected: tuple[Slide, ...]  # Those, or else the deck's pages, spread evenly.
+    recognition: Recognition | None
+
+    @property
+    def own_track(self) -> CaptionTrack | None:
+        """The author's captions in the language spoken; any others are translations."""
+        return next((track for track in self.tracks if track.language == self.language), None)
+
+
+@dataclass(frozen=True)
+class Overview:
+    """The little of a survey that stays in memory: what other lectures and the size budget depend on."""
+
+    language: str
+    duration: float
+    timeline: Timeline
+    sound: Sound | None
+    recognised: bool
+    terms: tuple[str, ...]
+    shows_slides: bool  # Whether the slides found in the picture can stand in for it.
+    picture_bytes: int
+
+
+@dataclass(frozen=True)
+class Surveyed:
+    source: Source
+    inputs: Inputs
+    survey: Saved[Survey]
+    overview: Overview
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Where the terms come from that recognition favours, beside the lecture's own slides."""
+
+    glossary: tuple[str, ...]
+    notes: str
+    course_terms: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class AnalysisInputs:
+    """All that the analysis reads. Titles stay out, so that editing one analyses nothing again."""
+
+    inputs: Inputs
+    survey: Saved[Survey]
+    recognised: Saved[tuple[Word, ...]] | None
+    drafted: tuple[Word, ...]  # What was recognised when the captions were drafted.
+    speaker: str
+    speakers: dict[str, str]
+    replacements: dict[str, str]
+    glossary: tuple[str, ...]
+    index: IndexSettings
+    chapters: ChapterSettings
+    author_spans: tuple[Span, ...]  # Of the author's chapters, trimmed.
+
+
+@dataclass(frozen=True)
+class Briefed:
+    source: Source
+    surveyed: Surveyed
+    author_chapters: tuple[Chapter, ...]  # On the original recording; empty when they are left to us.
+    brief: AnalysisInputs
+
+
+@dataclass(frozen=True)
+class Analysis:
+    content: Content
+    chapters: tuple[Chapter, ...]  # Untitled where they are the author's.
+
+
+@dataclass(frozen=True)
+class Analysed:
+    source: Source
+    briefed: Briefed
+    analysis: Saved[Analysis]
+
+
+@dataclass(frozen=True)
+class Finished:
+    """A lecture that is ready for its pages: fresh, or kept from the last good build."""
+
+    source: Source
+    analysis: Saved[Analysis]
+    language: str
+    chapters: tuple[Chapter, ...]
+    media: Media | None
+    deck: str
+    files: Stored  # Its media and deck.

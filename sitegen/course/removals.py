@@ -1,0 +1,29 @@
+"""What the author removed from a recording."""
+
+from dataclasses import dataclass
+
+from sitegen.model import Span, Timeline
+
+
+@dataclass(frozen=True)
+class Removals:
+    start: float = 0.0
+    end: float | None = None
+    cut: tuple[Span, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self != Removals()
+
+    def timeline(self, duration: float) -> Timeline:
+        """What is left of a recording this long; raises ValueError with the cause."""
+        if self and max([self.start, *(start for start, _ in self.cut)]) >= duration:
+            raise ValueError("`start` or a `cut` lies past the end of the recording")
+        end = duration if self.end is None else min(self.end, duration)
+        kept, position = [], self.start
+        for cut_start, cut_end in [*sorted(self.cut), (end, end)]:
+            if min(cut_start, end) > position:
+                kept.append((position, min(cut_start, end)))
+            position = max(position, cut_end)
+        if not kept:
+            raise ValueError("`start`, `end` and `cut` leave nothing of the recording")
+        return Timeline(tuple(kept))

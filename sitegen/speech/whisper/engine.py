@@ -1,0 +1,99 @@
+"""Whisper as a speech engine. Its libraries load only when there is speech to hear."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sitegen.config import Quality
+from sitegen.model import Recording, Runner, Slide, Sound, Word
+from sitegen.speech.models import Model, given_model
+from sitegen.speech.recognition import Passage, Recognition
+
+if TYPE_CHECKING:
+    from sitegen.speech.terms import Term
+    from sitegen.speech.whisper.model import Choice
+    from sitegen.speech.windows import Window
+
+LISTENER = "openai/whisper-base"  # Tells the language.
+BATCH = 4  # Windows decoded and saved together: two minutes of speech at most.
+# For windows with no prompt. After one, a second beam costs twice as much, and two workers reach 2 GB.
+BEAMS = 2
+
+_SIZES = {"fast": "base", "balanced": "small", "best": "large-v3-turbo"}
+# Whisper's own short names, where Hugging Face spells them differently.
+_ALIASES = {"large": "large-v3", "large-v1": "large", "turbo": "large-v3-turbo"}
+_MEGABYTES = {
+    "tiny": (250, 120),
+    "base": (250, 200),
+    "small": (450, 420),
+    "medium": (1000, 1000),
+    "turbo": (1200, 300),
+}
+_MEGABYTES_OF_OTHERS = (2000, 1000)
+
+
+@dataclass(frozen=True)
+class WhisperEngine:
+    model: Model
+    quality: Quality
+    device: str
+
+    @property
+    def megabytes(self) -> tuple[int, int]:
+        name = Path(self.model_name("")).name
+        return next((sizes for size, sizes in _MEGABYTES.items() if size in name), _MEGABYTES_OF_OTHERS)
+
+    def model_name(self, language: str) -> str:
+        english_only = language == "en" and self.quality != "best"
+        name = self.model.name or _SIZES[self.quality] + (".en" if english_only else "")
+        if "/" in name or Path(name).is_absolute():
+            return name
+        size = name.removeprefix("whisper-")
+        return f"openai/whisper-{_ALIASES.get(size, size)}"
+
+    def language(self, windows: Sequence["Window"], runner: Runner) -> str:
+        from sitegen.speech.whisper.language import spoken_language
+
+        # The author's own model may be the only one within reach.
+        name = self.model_name("") if self.model.name else LISTENER
+        return spoken_language(windows, self._choice(name, runner), name != LISTENER, runner)
+
+    def transcribe(
+        self, windows: Iterator["Window"], language: str, slides: Sequence[Slide], runner: Runner
+    ) -> Iterator[Passage]:
+        from sitegen.speech.prompts import prompt, prompt_phrases
+        from sitegen.speech.whisper.model import prepare, warn_of_unused_gpu
+        from sitegen.speech.whisper.transcribe import Batch, transcribe
+
+        choice, phrases = self._choice(self.model_name(language), runner), prompt_phrases(slides, language)
+
+        def batches() -> Iterator[Batch]:
+            while group := tuple(islice(windows, BATCH)):
+                prepare(choice, runner.progress)
+                prompts = tuple(prompt(phrases, window.span, language) for window in group)
+                beams = 1 if all(prompts) or self.quality == "fast" else BEAMS
+                yield Batch(choice, language, group, prompts, beams)
+
+        for heard in runner.map(transcribe, batches()):
+            yield from ((hypothesis,) for hypothesis in heard)
+        warn_of_unused_gpu(choice, runner)
+
+    def favour(
+        self,
+        terms: Sequence["Term"],
+        alpha: float,
+        recognition: Recognition,
+        heard: tuple[Recording, Sound],
+        runner: Runner,
+    ) -> Iterable[Word]:
+        from sitegen.speech.whisper.rehear import rehear
+
+        choice = self._choice(self.model_name(recognition.language), runner)
+        return rehear(*heard, recognition, terms, alpha, choice, runner)
+
+    def _choice(self, name: str, runner: Runner) -> "Choice":
+        from sitegen.speech.whisper.model import Choice
+
+        return Choice(given_model(name), self.device, runner.jobs)
