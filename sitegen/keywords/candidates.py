@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from sitegen.keywords.forms import keyed_lists
 from sitegen.keywords.lines import KeyedLine, Mention, find_mentions
 from sitegen.text.lexicon import lexicon
-from sitegen.text.phrases import CONTENT, NOUNS
+from sitegen.text.phrases import find_phrases
 from sitegen.text.tagger import Tag
 from sitegen.text.words import zipf
 
@@ -72,40 +72,28 @@ def _is_clutter(shown: Sequence[Mention], said: Collection[str], language: str) 
 
 def _phrases(line: KeyedLine, language: str) -> Iterator[tuple[Mention, bool]]:
     """Each stretch of words that could be a term, and whether it is a whole noun phrase."""
-    lists = keyed_lists(language)
-    usable = [
-        key not in lists.qualifiers and _is_word(word.text)
-        for word, key in zip(line.words, line.keys, strict=True)
-    ]
-    content = [fit and word.tag in CONTENT for word, fit in zip(line.words, usable, strict=True)]
+    lists, participle = keyed_lists(language), lexicon(language).grammar.participle
+    barred = {
+        at
+        for at, word in enumerate(line.words)
+        if line.keys[at] in lists.qualifiers or not _is_word(word.text)
+    }
     # "Linked list" and "max pooling" are terms, though a tagger sees verbs in them.
-    participle = [
-        fit
-        and word.tag is Tag.VERB
-        and bool(re.search(lexicon(language).grammar.participle, word.text.lower()))
-        for word, fit in zip(line.words, usable, strict=True)
-    ]
-    for first, opening in enumerate(line.words):
-        if not content[first] and not participle[first]:
-            continue
-        opens = not (line.joins(first) and content[first - 1])
-        links = 0
-        for last in range(first, min(first + _MOST_WORDS, len(line.words))):
-            if last > first and not line.joins(last):
-                break
-            word = line.words[last]
-            if word.text.lower() in lists.links and not links and line.words[last - 1].tag in NOUNS:
-                links += 1
-                continue
-            if not content[last] and not participle[last]:
-                break
-            if lexicon(language).noun_first:
-                has_head = opening.tag in NOUNS
-            else:
-                has_head = word.tag in NOUNS or (participle[last] and word.text.lower().endswith("ing"))
-            if has_head:
-                closes = not (line.joins(last + 1) and content[last + 1])
-                yield Mention(line, first, last + 1), opens and closes
+    participles = {
+        at
+        for at, word in enumerate(line.words)
+        if word.tag is Tag.VERB and at not in barred and re.search(participle, word.text.lower())
+    }
+    for first, end, whole in find_phrases(
+        line.text,
+        line.words,
+        language,
+        longest=_MOST_WORDS,
+        barred=barred,
+        participles=participles,
+        links=lists.links,
+    ):
+        yield Mention(line, first, end), whole
 
 
 def _is_word(text: str) -> bool:

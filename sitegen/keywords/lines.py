@@ -10,6 +10,7 @@ import regex
 from sitegen.keywords.forms import term_key
 from sitegen.model import Sentence, Slide
 from sitegen.text.lexicon import any_of, everywhere
+from sitegen.text.phrases import adjoins
 from sitegen.text.tagger import Token, tag
 from sitegen.text.words import zipf
 
@@ -33,9 +34,7 @@ class KeyedLine:
     is_title: bool = False
 
     def joins(self, place: int) -> bool:
-        """Whether nothing but space comes between a word and the one before it."""
-        inside = 0 < place < len(self.words)
-        return inside and not self.text[self.words[place - 1].end : self.words[place].start].strip()
+        return adjoins(self.text, self.words, place)
 
 
 class Mention(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from sitegen.chapters.transcript import StemmedLine
 from sitegen.chapters.wording import gerund, is_vague
 from sitegen.text.lexicon import lexicon
-from sitegen.text.phrases import CONTENT, NOUNS
+from sitegen.text.phrases import adjoins, find_phrases
 from sitegen.text.tagger import Tag
 from sitegen.text.words import fold, zipf
 
@@ -45,11 +45,15 @@ def title_phrases(line: StemmedLine, language: str) -> Iterator[Found]:
     ending_at = {nouns.last: nouns for nouns in whole}
     for nouns in whole:
         at, text = nouns.first - 1, nouns.phrase.text
-        if at > 0 and _adjoins(line, at + 1) and (article := usage.articles.get(words[at])):
+        if at > 0 and adjoins(line.text, line.tokens, at + 1) and (article := usage.articles.get(words[at])):
             at, text = at - 1, f"{article} {text}"
-        if at < 0 or not _adjoins(line, at + 1):
+        if at < 0 or not adjoins(line.text, line.tokens, at + 1):
             continue
-        if words[at] in usage.links and (left := ending_at.get(at - 1)) and _adjoins(line, at):
+        if (
+            words[at] in usage.links
+            and (left := ending_at.get(at - 1))
+            and adjoins(line.text, line.tokens, at)
+        ):
             stems = left.phrase.stems + nouns.phrase.stems
             if len(set(stems)) == len(stems):
                 joined = line.text[line.tokens[left.first].start : line.tokens[at + 1].start] + text
@@ -81,58 +85,28 @@ def _action(line: StemmedLine, words: list[str], at: int) -> str:
     return "" if action in _ENGLISH_TITLES.empty_actions or zipf(action, "en") < 1.5 else action
 
 
-def _adjoins(line: StemmedLine, at: int) -> bool:
-    """Whether only space parts a word from the one before."""
-    return not line.text[line.tokens[at - 1].end : line.tokens[at].start].strip()
-
-
 def _noun_runs(line: StemmedLine, language: str) -> Iterator[_Nouns]:
     tokens = line.tokens
     words = [fold(token.text) for token in tokens]
-    plain = [token.tag in CONTENT and not is_vague(token.text, language) for token in tokens]
-    verbal = [language == "en" and _is_verbal_noun(line, words, at) for at in range(len(tokens))]
-
-    def joins(at: int, *kinds: list[bool]) -> bool:
-        return (
-            0 < at < len(tokens)
-            and all(any(kind[n] for kind in kinds) for n in (at - 1, at))
-            and _adjoins(line, at)
-        )
-
-    for first in range(len(tokens)):
-        if not (plain[first] or verbal[first]) or _is_declined(words[first], tokens[first].tag, language):
+    is_english = language == "en"
+    vague = {at for at, word in enumerate(words) if is_vague(word, language)}
+    verbal = {at for at in range(len(tokens)) if is_english and _is_verbal_noun(line, words, at)}
+    for first, end, whole in find_phrases(
+        line.text, tokens, language, longest=_LONGEST_NOUN_PHRASE, barred=vague, participles=verbal
+    ):
+        last, stems, before = end - 1, line.stems[first:end], words[first - 1] if first else ""
+        if len(set(stems)) < len(stems) or _is_declined(words[first], tokens[first].tag, language):
             continue
-        for last in range(first, first + _LONGEST_NOUN_PHRASE):
-            stems = line.stems[first : last + 1]
-            if last > first and (not joins(last, plain, verbal) or len(set(stems)) < len(stems)):
-                break
-            head = first if lexicon(language).noun_first else last
-            is_noun = tokens[head].tag in NOUNS or (verbal[head] and words[head].endswith("ing"))
-            # A German adjective's ending depends on its article, so the article stays.
-            needs_article = language == "de" and tokens[first].tag is Tag.ADJECTIVE and first > 0
-            opening = first - (needs_article and words[first - 1] in lexicon("de").grammar.determiners)
-            text = line.text[tokens[opening].start : tokens[last].end]
-            is_letter = (
-                language == "en" and min(len(words[first]), len(words[last])) == 1 and not text[0].isupper()
-            )
-            if (
-                is_noun
-                and not is_letter
-                and not words[last].endswith("'s")
-                and (len(text.encode()) > 2 or (text.isupper() and len(text) > 1))
-            ):
-                continued = any(
-                    0 <= n < len(tokens) and plain[n] and _adjoins(line, max(n, first))
-                    for n in (first - 1, last + 1)
-                )
-                article = (
-                    _ENGLISH_TITLES.articles.get(words[first - 1], "") if language == "en" and first else ""
-                )
-                yield _Nouns(
-                    first,
-                    last,
-                    Found(text, stems, "noun", not continued, any(verbal[first : last + 1]), article),
-                )
+        # A German adjective's ending depends on its article, so the article stays.
+        is_inflected = language == "de" and tokens[first].tag is Tag.ADJECTIVE
+        opening = first - 1 if is_inflected and before in lexicon(language).grammar.determiners else first
+        text = line.text[tokens[opening].start : tokens[last].end]
+        is_letter = is_english and min(len(words[first]), len(words[last])) == 1 and not text[0].isupper()
+        is_long_enough = len(text.encode()) > 2 or (text.isupper() and len(text) > 1)
+        if is_long_enough and not is_letter and not words[last].endswith("'s"):
+            article = _ENGLISH_TITLES.articles.get(before, "") if is_english else ""
+            doubtful = not verbal.isdisjoint(range(first, end))
+            yield _Nouns(first, last, Found(text, stems, "noun", whole, doubtful, article))
 
 
 def _is_verbal_noun(line: StemmedLine, words: list[str], at: int) -> bool:
