@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from sitegen.model import Slide, Span
 from sitegen.speech.terms import SMALL_PRINT, Term, gather_terms, prose_lines
 from sitegen.text.lexicon import lexicon
-from sitegen.text.phrases import noun_phrases
+from sitegen.text.phrases import longest_phrases
 from sitegen.text.words import fold, tokens, zipf
 
 MOST_PHRASES = 36
@@ -82,10 +82,10 @@ def _phrases(slide: Slide, terms: set[str], language: str) -> Iterator[Term]:
         return known and word in saliency
 
     for line in prose_lines(slide):
-        for phrase in noun_phrases(line, language):
-            words = list(map(fold, tokens(phrase.text, language)))
+        for phrase in longest_phrases(line, language):
+            words = list(map(fold, tokens(phrase, language)))
             if 0 < len(words) <= LONGEST_PHRASE and all(map(is_well_read, words)):
                 rarity = (EVERYDAY - min(zipf(word, language) for word in words)) / (EVERYDAY - RARE)
                 weight = min(max(rarity, 0.0), 1.0) * (0.6 + 0.4 * max(saliency[word] for word in words))
-                text = _unshouted(phrase.text, language) if line.isupper() else phrase.text
+                text = _unshouted(phrase, language) if line.isupper() else phrase
                 yield Term(text, weight, ((slide.start, slide.end),))

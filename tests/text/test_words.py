@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitegen.text.phrases import content_words, noun_phrases
+from sitegen.text.phrases import content_words, find_phrases, longest_phrases
 from sitegen.text.tagger import tag
 from sitegen.text.words import is_stop_word, stem, token_spans, tokens, zipf
 
@@ -72,9 +72,20 @@ def test_zipf_frequency_orders_words_by_rarity():
     ],
 )
 def test_noun_phrases(language, text, expected):
-    phrases = noun_phrases(text, language)
-    assert [phrase.text for phrase in phrases] == expected
-    assert [text[phrase.start : phrase.end] for phrase in phrases] == expected
+    assert longest_phrases(text, language) == expected
+
+
+def test_phrases_heed_barred_words_and_links():
+    text = "We count the degrees of freedom in a nice binary tree."
+    words = tag(text, "en")
+
+    def whole(**options):
+        found = find_phrases(text, words, "en", longest=4, **options)
+        return [text[words[one.first].start : words[one.end - 1].end] for one in found if one.whole]
+
+    assert whole() == ["degrees", "freedom", "nice binary tree"]
+    assert whole(barred={8}) == ["degrees", "freedom", "binary tree"]
+    assert whole(links={"of"}) == ["degrees", "degrees of freedom", "freedom", "nice binary tree"]
 
 
 def test_the_same_word_is_content_as_a_noun_and_not_as_a_verb():
