@@ -10,7 +10,7 @@ from sitegen.keywords.lines import Mention
 from sitegen.text.lexicon import everywhere, lexicon
 from sitegen.text.phrases import head_place
 from sitegen.text.tagger import Tag
-from sitegen.text.words import fold, lemma, zipf
+from sitegen.text.words import fold, is_shouted, lemma, zipf
 
 _GERMAN_ENDING = regex.compile(r"e[mnrs]?$")
 
@@ -52,7 +52,7 @@ def _without_heading_case(mention: Mention, language: str) -> str:
 
     def recased(found: regex.Match[str]) -> str:
         word = found[0]
-        if not word.istitle() and not (word.isupper() and len(word) > 4):
+        if not word.istitle() and not is_shouted(word, language):
             return word
         if lemma(word.lower(), language)[:1].isupper():
             return word.capitalize()

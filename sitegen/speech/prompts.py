@@ -13,12 +13,12 @@ from sitegen.model import Slide, Span
 from sitegen.speech.terms import SMALL_PRINT, Term, gather_terms, prose_lines
 from sitegen.text.lexicon import lexicon
 from sitegen.text.phrases import longest_phrases
-from sitegen.text.words import fold, tokens, zipf
+from sitegen.text.words import fold, is_shouted, tokens, zipf
 
 MOST_PHRASES = 36
 LONGEST_PHRASE = 4
 HALF_WEIGHT_SECONDS = 40.0
-EVERYDAY, NO_ACRONYM, WELL_KNOWN, RARE = 5.6, 4.3, 3.5, 3.2  # Zipf frequencies.
+EVERYDAY, WELL_KNOWN, RARE = 5.6, 3.5, 3.2  # Zipf frequencies.
 BARE_TERM = 0.6  # The weight of a term by itself, beside the same term in a phrase.
 
 
@@ -58,15 +58,14 @@ def prompt(phrases: Sequence[Term], span: Span, language: str) -> str:
 
 
 def _unshouted(text: str, language: str) -> str:
-    """Lower words in capitals, which Whisper would copy. Short or rare ones may be acronyms, and stay."""
+    """Without a heading's capitals, which Whisper would copy into the transcript."""
 
     def plain(word: re.Match[str]) -> str:
-        is_word = word[0].isupper() and zipf(word[0], language) > (RARE if len(word[0]) > 4 else NO_ACRONYM)
-        if not is_word:
+        if not is_shouted(word[0], language):
             return word[0]
         return word[0].capitalize() if lexicon(language).capitalised_nouns else word[0].lower()
 
-    return re.sub(r"\w{4,}", plain, text)
+    return re.sub(r"\w+", plain, text)
 
 
 def _phrases(slide: Slide, terms: set[str], language: str) -> Iterator[Term]:

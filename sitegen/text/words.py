@@ -142,6 +142,11 @@ def zipf(word: str, language: str) -> float:
     return round(9 - math.log10(sum(1 / frequency for frequency in found)), 2)
 
 
+def is_shouted(word: str, language: str) -> bool:
+    """Whether an ordinary word is written in capitals. A short or rare one is more likely an acronym."""
+    return word.isupper() and len(word) >= 4 and zipf(word, language) > (3.2 if len(word) > 4 else 4.3)
+
+
 def has_frequencies(language: str) -> bool:
     return bool(_frequencies(language))
 

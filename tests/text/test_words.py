@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sitegen.text.phrases import content_words, find_phrases, longest_phrases
 from sitegen.text.tagger import tag
-from sitegen.text.words import is_stop_word, stem, token_spans, tokens, zipf
+from sitegen.text.words import is_shouted, is_stop_word, stem, token_spans, tokens, zipf
 
 
 @pytest.mark.parametrize(
@@ -86,6 +86,11 @@ def test_phrases_heed_barred_words_and_links():
     assert whole() == ["degrees", "freedom", "nice binary tree"]
     assert whole(barred={8}) == ["degrees", "freedom", "binary tree"]
     assert whole(links={"of"}) == ["degrees", "degrees of freedom", "freedom", "nice binary tree"]
+
+
+def test_capitals_are_shouting_unless_the_word_may_be_an_acronym():
+    words = ["TIME", "ENERGY", "Energy", "RAM", "LSTM", "SNOMED"]
+    assert [word for word in words if is_shouted(word, "en")] == ["TIME", "ENERGY"]
 
 
 def test_the_same_word_is_content_as_a_noun_and_not_as_a_verb():
