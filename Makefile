@@ -5,7 +5,8 @@ BIN := .venv/bin
 UV := .uv/bin/uv --quiet --system-certs
 INSTALL := $(UV) pip install --compile-bytecode
 # Between them, these use every library.
-OLDEST_TESTS := tests/test_hub.py tests/course tests/text tests/keywords/test_index.py tests/chapters/test_find.py \
+OLDEST_TESTS := tests/test_dependencies.py tests/test_hub.py tests/course tests/text \
+  tests/keywords/test_index.py tests/chapters/test_find.py \
   tests/media/test_probe.py tests/publish/test_pages.py tests/site/test_notes.py tests/site/test_files.py \
   tests/slides/test_decks.py tests/speech/test_terms.py tests/speech/test_vosk.py \
   tests/speech/test_models.py::test_a_damaged_conversion_is_repaired \
@@ -44,7 +45,7 @@ upgrade: | .uv/bin/uv
 oldest: | .uv/bin/uv
 	@scripts/system-packages.sh test
 	$(UV) venv --clear --python 3.11 .venv-oldest
-	$(INSTALL) --python .venv-oldest --resolution lowest-direct --requirements pyproject.toml --extra dev --editable .
+	$(UV) pip install --python .venv-oldest --resolution lowest-direct --requirements pyproject.toml --extra dev --editable .
 	.venv-oldest/bin/pytest $(OLDEST_TESTS)
 
 # Any Python can run uv, so it lives apart from the project's own.

@@ -11,6 +11,7 @@ import sys
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 
@@ -77,11 +78,12 @@ def next_breaking(version: Version) -> str:
 
 def check_wheels(platform: str, python: str) -> None:
     """Nobody should need a compiler, with the constraints or without."""
-    print(f"Checking the wheels for {platform}, Python {python}")
     target = [f"--python-platform={platform}", f"--python-version={python}", "--extra=japanese"]
     resolve(*target, f"--constraints={CONSTRAINTS}", *WHEELS_ONLY)
     if compiled := set(resolve(*target).split()) - set(resolve(*target, *WHEELS_ONLY).split()):
-        sys.exit(f"{', '.join(compiled)}: no wheel there. Hold it back in {PROJECT}.")
+        sys.exit(
+            f"{', '.join(compiled)}: no wheel for {platform}, Python {python}. Hold it back in {PROJECT}."
+        )
 
 
 def main(upgrade: bool) -> None:
@@ -99,8 +101,8 @@ def main(upgrade: bool) -> None:
         return lower + bounds(requirement, "!=") + upper
 
     rewrite(with_both_bounds)
-    for platform, python in product(PLATFORMS, PYTHONS):
-        check_wheels(platform, python)
+    with ThreadPoolExecutor() as checkers:
+        list(checkers.map(lambda target: check_wheels(*target), product(PLATFORMS, PYTHONS)))
 
 
 if __name__ == "__main__":

@@ -4,11 +4,12 @@ import ast
 import re
 import sys
 import tomllib
-from importlib.metadata import packages_distributions
+from importlib.metadata import packages_distributions, version
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 
 from sitegen.errors import LectureError
 from sitegen.text import japanese
@@ -33,6 +34,14 @@ def test_every_dependency_has_both_bounds():
         assert operators in ({"=="}, {">=", "<"}), (requirement, CURE)
 
 
+@pytest.mark.skipif(not sys.prefix.endswith(".venv-oldest"), reason="for `make oldest`")
+def test_the_lower_bounds_themselves_are_installed():
+    for requirement in requirements("cluster", "japanese"):
+        if not requirement.marker or requirement.marker.evaluate():
+            [lowest] = (bound.version for bound in requirement.specifier if bound.operator in (">=", "=="))
+            assert Version(version(requirement.name)) == Version(lowest), requirement
+
+
 def test_the_constraints_are_exact_versions_with_no_addresses():
     assert [line for line in CONSTRAINTS if not re.fullmatch(r"[\w.-]+==[\w.]+( ; [^/@]+)?", line)] == []
 
@@ -40,7 +49,7 @@ def test_the_constraints_are_exact_versions_with_no_addresses():
 def test_the_constraints_lie_within_the_bounds():
     pins = [re.split("==| ;", line)[:2] for line in CONSTRAINTS]
     for requirement in requirements("dev", "cluster", "japanese"):
-        pinned = [version for name, version in pins if name == canonicalize_name(requirement.name)]
+        pinned = [release for name, release in pins if name == canonicalize_name(requirement.name)]
         assert any(map(requirement.specifier.contains, pinned)), (requirement, CURE)
 
 

@@ -38,12 +38,14 @@ def test_an_installed_copy_builds_a_course(repository, tmp_path, origin):
         call(*UV, "build", "--wheel", "--out-dir", tmp_path, repository)
         (package,) = tmp_path.glob("*.whl")
     call(*UV, "venv", "--python", sys.executable, tmp_path / "venv")
-    call(*UV, "pip", "install", "--python", tmp_path / "venv", package)
+    exact = ["--constraints", ROOT / "constraints.txt"]
+    call(*UV, "pip", "install", "--python", tmp_path / "venv", *exact, package)
 
     course = tmp_path / "course"
     clip(course / "a.mp4", 10)
     call(tmp_path / "venv/bin/sitegen", "init", course, cwd=tmp_path)
     (course / "sitegen.toml").write_text(TINY)
+    (course / "a.md").write_text("---\nstart: 0:01\n---\n")
     call(tmp_path / "venv/bin/sitegen", "build", course, cwd=tmp_path)
     assert "most urgent item" in transcript(course, "a").lower()
     assert lecture_json(course, "a")["slides"][0]["title"] == "Priority queues"

@@ -7,6 +7,8 @@ import pytest
 
 from sitegen.media.embed import embed_chapters
 from sitegen.media.encode import Job, Rate, largest_size, media_name, publish_media
+from sitegen.media.frames import open_video
+from sitegen.media.packets import extent
 from sitegen.model import Chapter, Sound, Timeline
 from tests.recordings import ffmpeg, recording
 
@@ -161,6 +163,19 @@ def test_rotation_and_pixel_shape_are_honoured(tmp_path, codec):
         target, media = publish(whole(tmp_path / name), tmp_path)
         video = recording(target).probe.video
         assert (video.width, video.height) == (media.width, media.height) == size
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.avi"])
+def test_tags_that_are_not_utf8_do_no_harm(tmp_path, name):
+    path = tmp_path / name
+    ffmpeg(*clock(2), "-c:v", "libx264", "-metadata", "title=Gr??e", "-metadata:s", "title=Gr??e", path)
+    assert b"Gr??e" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"Gr??e", "Größe".encode("cp1252")))
+    job = whole(path)
+    assert extent(path).duration == pytest.approx(2, abs=0.3)
+    with open_video(job.picture) as video:
+        assert video.picture(1.0).shape == (36, 64, 3)
+    assert_in_step(publish(job, tmp_path)[0], {0.6: 0, 1.6: 1})
 
 
 def test_odd_sizes_become_even(tmp_path):
