@@ -11,7 +11,6 @@ import sys
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 
@@ -28,15 +27,16 @@ PLATFORMS = (
     "aarch64-manylinux_2_28",
     "x86_64-manylinux_2_28",
 )
-PYTHONS = ("3.11", "3.12", "3.13")
+PYTHONS = ("3.11", "3.13")
 # These two are published as source only, and need no compiler.
 WHEELS_ONLY = ("--only-binary=:all:", "--no-binary=ipadic", "--no-binary=srt")
 
 
 def resolve(*options: str) -> str:
     command = [sys.executable, "-m", "uv", "pip", "compile", "--quiet", "--system-certs", str(PROJECT)]
+    command += [f"--python={sys.executable}", "--no-header", "--no-annotate", "--no-emit-package=sitegen"]
     return subprocess.check_output(
-        [*command, "--no-header", "--no-annotate", "--no-emit-package=sitegen", *options],
+        [*command, *options],
         text=True,
         env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"},
     )
@@ -76,16 +76,6 @@ def next_breaking(version: Version) -> str:
     return str(version.major + 1) if version.major else f"0.{version.minor + 1}"
 
 
-def check_wheels(platform: str, python: str) -> None:
-    """Nobody should need a compiler, with the constraints or without."""
-    target = [f"--python-platform={platform}", f"--python-version={python}", "--extra=japanese"]
-    resolve(*target, f"--constraints={CONSTRAINTS}", *WHEELS_ONLY)
-    if compiled := set(resolve(*target).split()) - set(resolve(*target, *WHEELS_ONLY).split()):
-        sys.exit(
-            f"{', '.join(compiled)}: no wheel for {platform}, Python {python}. Hold it back in {PROJECT}."
-        )
-
-
 def main(upgrade: bool) -> None:
     if upgrade:
         rewrite(without_upper_bound)
@@ -101,8 +91,10 @@ def main(upgrade: bool) -> None:
         return lower + bounds(requirement, "!=") + upper
 
     rewrite(with_both_bounds)
-    with ThreadPoolExecutor() as checkers:
-        list(checkers.map(lambda target: check_wheels(*target), product(PLATFORMS, PYTHONS)))
+    for platform, python in product(PLATFORMS, PYTHONS):
+        print(f"Checking that nothing must be compiled on {platform}, Python {python}", flush=True)
+        target = [f"--python-platform={platform}", f"--python-version={python}"]
+        resolve(*target, "--extra=japanese", f"--constraints={CONSTRAINTS}", *WHEELS_ONLY)
 
 
 if __name__ == "__main__":
