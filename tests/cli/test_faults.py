@@ -254,7 +254,9 @@ def test_a_suspended_build_is_not_taken_for_a_hung_one(course, tmp_path, monkeyp
 
 def test_recognition_carries_on_after_an_interruption(sitegen, course, speech_tasks, monkeypatch):
     from sitegen.running.runner import StageRunner
+    from sitegen.speech.whisper.store import converted
 
+    converted("openai/whisper-tiny")  # Or its download would be what is interrupted.
     clip(course / "c.m4a", 79, HASHING)
     report = StageRunner.progress
 
