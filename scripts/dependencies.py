@@ -76,13 +76,17 @@ def next_breaking(version: Version) -> str:
     return str(version.major + 1) if version.major else f"0.{version.minor + 1}"
 
 
+def pin(upgrade: bool) -> str:
+    everywhere = ["--universal", f"--python-version={PYTHONS[0]}", "--extra=dev"]
+    resolve(*everywhere, f"--output-file={CONSTRAINTS}", *(["--upgrade"] if upgrade else []))
+    return CONSTRAINTS.read_text("utf-8")
+
+
 def main(upgrade: bool) -> None:
     if upgrade:
         rewrite(without_upper_bound)
-    everywhere = ["--universal", f"--python-version={PYTHONS[0]}", "--extra=dev"]
-    resolve(*everywhere, f"--output-file={CONSTRAINTS}", *(["--upgrade"] if upgrade else []))
     # The other extras are resolved apart, so that they hold nothing back.
-    found = versions(resolve("--all-extras")) | versions(CONSTRAINTS.read_text("utf-8"))
+    found = versions(pin(upgrade) + resolve("--all-extras"))
 
     def with_both_bounds(requirement: Requirement) -> list[str]:
         resolved = found[canonicalize_name(requirement.name)]
@@ -91,6 +95,8 @@ def main(upgrade: bool) -> None:
         return lower + bounds(requirement, "!=") + upper
 
     rewrite(with_both_bounds)
+    if upgrade:
+        pin(upgrade)  # Without upper bounds, uv gives every system the release that one is held to.
     for platform, python in product(PLATFORMS, PYTHONS):
         print(f"Checking that nothing must be compiled on {platform}, Python {python}", flush=True)
         target = [f"--python-platform={platform}", f"--python-version={python}"]

@@ -3,8 +3,10 @@
 import json
 import os
 import shutil
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from sitegen.disk import link_or_copy
@@ -57,6 +59,16 @@ def _inside(folder: Path, name: str) -> Path:
     return path
 
 
+def _patiently(change: Callable[[], object]) -> None:
+    """Windows refuses to change a file for the moment that the preview or a virus scanner reads it."""
+    for _ in range(20):
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(0.05)
+    change()
+
+
 def commit(folder: Path, files: Mapping[str, str], cache: Cache) -> None:
     """Make `folder` hold `files`, each the name of a file in the cache.
 
@@ -81,10 +93,10 @@ def commit(folder: Path, files: Mapping[str, str], cache: Cache) -> None:
         _record(folder, recorded | files.keys())
         for number, name in enumerate(changed):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (staging / str(number)).replace(folder / name)
+            _patiently(partial((staging / str(number)).replace, folder / name))
         # A page that leaves goes after the pages that link to it, and before its own files.
         for name in sorted(stale, key=lambda name: not name.endswith(".html")):
-            _inside(folder, name).unlink(missing_ok=True)
+            _patiently(partial(_inside(folder, name).unlink, missing_ok=True))
             with suppress(OSError):
                 os.removedirs((folder / name).parent)  # Stops at the first that is not empty.
         _record(folder, set(files))

@@ -3,12 +3,13 @@ import re
 import signal
 import subprocess
 import time
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
-from tests.courses import COMMAND
+from tests.courses import COMMAND, slugs
 
 
 def get(address, path, **headers):
@@ -85,3 +86,17 @@ def test_it_shows_lectures_early_and_rebuilds_only_on_the_authors_changes(course
         finally:
             server.send_signal(signal.SIGINT)
         assert "Found" not in server.stdout.read()
+
+
+def test_a_file_that_is_busy_for_a_moment_is_still_replaced(sitegen, course, monkeypatch):
+    replace, refusals = Path.replace, [PermissionError()] * 2
+
+    def as_on_windows(source, target):
+        if refusals and target.name == "index.html":
+            raise refusals.pop()
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    sitegen("build", course)
+    assert not refusals
+    assert slugs(course) == ["a", "b"]
