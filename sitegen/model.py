@@ -64,6 +64,7 @@ class Chapter:
     title: str
     keyphrases: tuple[str, ...] = ()
     part: str = ""  # The upper level of a long lecture: set on the chapter that opens each part.
+    alternatives: tuple[str, ...] = ()  # Other titles to offer the author, best first. Never published.
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,7 +41,8 @@ def titled(chapters: Sequence[Chapter], source: Source) -> tuple[Chapter, ...]:
 
 
 def _chapters(analysis: Saved[Analysis]) -> tuple[Chapter, ...]:
-    return analysis.load().chapters
+    """As they are published: the titles that were not chosen stay in the analysis."""
+    return tuple(replace(chapter, alternatives=()) for chapter in analysis.load().chapters)
 
 
 def _copy(file: Document, name: str, runner: StageRunner) -> Stored:

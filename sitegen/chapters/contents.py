@@ -32,14 +32,19 @@ def table_of_contents(material: Material, settings: ChapterSettings, weights: We
     named = {at: title for at, title in marked.items() if at not in given}
 
     spans = list(pairwise([*starts, transcript.duration]))
-    titles = choose_titles(material, spans, weights.titles, given, named.values())
+    choices = choose_titles(material, spans, weights.titles, given, list(named.values()))
+    titles = [choice.title for choice in choices]
     part_spans = list(pairwise([*(starts[at] for at in openers), transcript.duration]))
     settled = {number: named[at] for number, at in enumerate(openers) if at in named}
-    part_titles = (
+    part_choices = (
         choose_titles(material, part_spans, weights.titles, settled, titles, fewest_uses=3) if openers else []
     )
+    part_titles = [choice.title for choice in part_choices]
     parts = dict(zip(openers, part_titles, strict=True)) if sum(map(bool, part_titles)) > 1 else {}
-    chapters = [Chapter(*span, titles[at], part=parts.get(at, "")) for at, span in enumerate(spans)]
+    chapters = [
+        Chapter(*span, titles[at], part=parts.get(at, ""), alternatives=choices[at].alternatives)
+        for at, span in enumerate(spans)
+    ]
     return with_key_phrases(_without_nameless(chapters), material)
 
 
@@ -94,8 +99,7 @@ def _without_nameless(chapters: list[Chapter]) -> list[Chapter]:
     for chapter in chapters:
         if kept and not (chapter.title and kept[-1].title):
             last = kept.pop()
-            chapter = Chapter(
-                last.start, chapter.end, last.title or chapter.title, part=last.part or chapter.part
-            )
+            named = last if last.title else chapter
+            chapter = replace(named, start=last.start, end=chapter.end, part=last.part or chapter.part)
         kept.append(chapter)
     return kept

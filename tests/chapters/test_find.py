@@ -48,6 +48,15 @@ def test_speech_alone_gives_its_topics(find, method):
         assert topic in " ".join(chapter.keyphrases).lower()
 
 
+def test_each_chapter_offers_other_titles(find):
+    sentences, _, duration = spoken(TOPICS.values())
+    chapters = find(sentences, (), duration)
+    titles = {chapter.title for chapter in chapters}
+    for chapter in chapters:
+        assert 2 <= len(set(chapter.alternatives) - titles) == len(chapter.alternatives) <= 4
+    assert "ice" in " ".join(chapters[1].alternatives).lower()
+
+
 def test_speech_with_no_punctuation_gives_its_topics(find):
     sentences, starts, duration = spoken(TOPICS.values())
     cues = [Cue(one.start, one.end, re.sub(r"[.,]", "", one.text.lower())) for one in sentences]

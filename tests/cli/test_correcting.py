@@ -4,6 +4,7 @@ import json
 import shutil
 import zlib
 
+import msgspec
 import pytest
 
 from sitegen.media.probe import probe
@@ -85,6 +86,14 @@ def test_what_is_trimmed_or_withheld_is_nowhere(sitegen, course):
     site |= {name: zlib.decompress(data) for name, data in site.items() if name.startswith(".sitegen-kept")}
     for secret in (b"zeppelin", b"pointers", b"bloom"):
         assert not [name for name, data in site.items() if secret in data.lower()]
+
+
+def test_titles_that_were_not_chosen_are_not_published(sitegen, tmp_path):
+    (tmp_path / "b.vtt").write_text(captions(script(1)))
+    sitegen("build", tmp_path, "--quality", "fast")
+    [record] = (tmp_path / "site/.sitegen-kept").iterdir()
+    chapters = msgspec.msgpack.decode(zlib.decompress(record.read_bytes()))["chapters"]
+    assert chapters and not any(chapter["alternatives"] for chapter in chapters)
 
 
 def test_a_failed_lecture_keeps_its_page_unless_it_was_trimmed_since(sitegen, course):

@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from sitegen.chapters.headings import heading_stems
 from sitegen.chapters.material import Material
@@ -13,6 +14,12 @@ from sitegen.chapters.wording import capitalised
 from sitegen.model import Span
 
 _WORN = 0.85
+_ALTERNATIVES = 4
+
+
+class Choice(NamedTuple):
+    title: str
+    alternatives: tuple[str, ...]
 
 
 def choose_titles(
@@ -20,13 +27,18 @@ def choose_titles(
     spans: Sequence[Span],
     weights: TitleWeights,
     given: Mapping[int, str] | None = None,
-    taken: Iterable[str] = (),
+    taken: Sequence[str] = (),
     fewest_uses: int = 1,
-) -> list[str]:
+) -> list[Choice]:
     """`given` are the titles already settled, by position. A span with nothing to name it by gets ""."""
     ranked = [rank_options(material, words, weights) for words in chapter_words(material, spans)]
     ranked = [[offer for offer in offers if not offer[1].is_rarer_than(fewest_uses)] for offers in ranked]
-    return assign_titles(ranked, material.transcript.language, given or {}, taken)
+    language = material.transcript.language
+    titles = assign_titles(ranked, language, given or {}, taken)
+    return [
+        Choice(title, _runners_up(offers, [*titles, *taken], language))
+        for title, offers in zip(titles, ranked, strict=True)
+    ]
 
 
 def rank_options(
@@ -71,3 +83,15 @@ def assign_titles(
             used.add(key)
             words.update(key)
     return [titles.get(at, "") for at in range(len(ranked))]
+
+
+def _runners_up(
+    offers: Sequence[tuple[float, Option]], taken: Iterable[str], language: str
+) -> tuple[str, ...]:
+    """The best offers that differ from each other and from every title in use."""
+    used = {heading_stems(title, language) for title in taken}
+    others: dict[frozenset[str], str] = {}
+    for _, option in sorted(offers, key=lambda offer: -offer[0]):
+        if (key := heading_stems(option.text, language)) not in used:
+            others.setdefault(key, capitalised(option.text))
+    return tuple(others.values())[:_ALTERNATIVES]
