@@ -21,7 +21,7 @@ from sitegen.text.language import language_code
 _FENCE = re.compile(r"\s*(-{3,}|[-–—]*[–—][-–—]*|\+{3}|\.{3})\s*")
 _FIELD = re.compile(r"\s*([\w -]+?)\s*[:=：]\s*(.*)")
 _WITHHOLDING = re.compile(
-    r"\s*(draft\s*[:=]\s*\W?(true|yes)|(start|end|cut)\s*[:=]\s*(\W*\d[\d\W]*)?$)", re.I
+    r"\s*(draft\s*[:=]\s*\W?(true|yes)|(start|end|cut|hide|mute)\s*[:=]\s*(\W*\d[\d\W]*)?$)", re.I
 )
 _SYNONYMS = {"lang": "language", "author": "speaker", "cuts": "cut"}
 # Other tools' fields. Any further unknown one is an error, as it may have been meant to hide something.
@@ -106,6 +106,8 @@ FIELDS: dict[str, Callable[[str], Any]] = {
     "start": parse_time,
     "end": parse_time,
     "cut": _ranges,
+    "hide": _ranges,
+    "mute": _ranges,
 }
 
 
@@ -162,10 +164,10 @@ def parse_notes(text: str, name: str) -> Notes:
     notes = Notes(
         body="\n".join(line for _, line in lines).lstrip("\n").rstrip(), removals=removals, **values
     )
-    if notes.url and notes.removals:
+    if notes.url and notes.removals.shortens:
         raise UsageError(
             f"{name}: a video hosted at `url` cannot be trimmed from here. "
-            "Remove `url`, or remove `start`, `end` and `cut`."
+            "Remove `url`, or use `hide` and `mute` in place of `start`, `end` and `cut`."
         )
     return notes
 

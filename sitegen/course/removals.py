@@ -10,14 +10,22 @@ class Removals:
     start: float = 0.0
     end: float | None = None
     cut: tuple[Span, ...] = ()
+    hide: tuple[Span, ...] = ()  # The picture goes, and the speech stays.
+    mute: tuple[Span, ...] = ()  # The speech goes, and the picture stays.
 
     def __bool__(self) -> bool:
         return self != Removals()
+
+    @property
+    def shortens(self) -> bool:
+        return bool(self.start or self.end is not None or self.cut)
 
     def timeline(self, duration: float) -> Timeline:
         """What is left of a recording this long; raises ValueError with the cause."""
         if self and max([self.start, *(start for start, _ in self.cut)]) >= duration:
             raise ValueError("`start` or a `cut` lies past the end of the recording")
+        if any(start >= duration for start, _ in self.hide + self.mute):
+            raise ValueError("a `hide` or a `mute` lies past the end of the recording")
         end = duration if self.end is None else min(self.end, duration)
         kept, position = [], self.start
         for cut_start, cut_end in [*sorted(self.cut), (end, end)]:
