@@ -175,6 +175,7 @@ class Cue:
 class CaptionTrack:
     language: str
     cues: tuple[Cue, ...]
+    automatic: bool = False  # Whether its file shows that speech recognition made it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -244,7 +245,7 @@ class Content:
     language: str
     duration: float
     sentences: tuple[Sentence, ...]
-    automatic: bool  # Whether the transcript comes from speech recognition.
+    automatic: bool  # Whether the transcript is known to come from speech recognition, and is not checked.
     captions: tuple[CaptionTrack, ...]  # The lecture's own language first; empty with no transcript.
     slides: tuple[Slide, ...]
     keywords: tuple[Keyword, ...]
@@ -264,6 +265,7 @@ class Lecture(Content):
     section: tuple[str, ...] = ()  # The titles of the folders above it.
     date: str = ""  # ISO 8601.
     speaker: str = ""
+    checked: bool = False  # Whether the author vouches for the transcript.
     notes: str = ""  # Markdown.
     deck: str = ""  # The deck's file name in the lecture's folder, when it may be downloaded.
 

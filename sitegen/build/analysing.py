@@ -58,7 +58,7 @@ def analyse(brief: AnalysisInputs, runner: StageRunner) -> Analysis:
         language=language,
         duration=shown.duration,
         sentences=sentences,
-        automatic=survey.own_track is None,
+        automatic=survey.own_track is None or survey.own_track.automatic,
         captions=tuple(
             CaptionTrack(code, runner.run("making captions", make_cues, text, code))
             for code, text in ({language: sentences} | shown.translations).items()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from sitegen.build.values import Analysis, Finished, Stored
@@ -26,6 +26,7 @@ class _Labels:
     section: tuple[str, ...]
     date: str
     speaker: str
+    checked: bool
     notes: str
     chapters: tuple[Chapter, ...]
     media: Media | None
@@ -74,6 +75,7 @@ def render_lecture(
         section=source.section,
         date=source.date,
         speaker=source.notes.speaker,
+        checked=source.notes.checked,
         notes=source.notes.body,
         chapters=finished.chapters,
         media=finished.media,
@@ -117,6 +119,7 @@ def _paths(attachments: dict[str, Document]) -> dict[str, Path]:
 
 def _lecture(analysis: Saved[Analysis], labels: _Labels) -> Lecture:
     content = analysis.load().content
+    content = replace(content, automatic=content.automatic and not labels.checked)
     return Lecture(**{field.name: getattr(content, field.name) for field in fields(Content)}, **vars(labels))
 
 

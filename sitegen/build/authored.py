@@ -22,7 +22,7 @@ def _code(tag: str) -> str:
 def author_tracks(inputs: Inputs, runner: StageRunner) -> tuple[CaptionTrack, ...]:
     """One track a language, most trusted first."""
     from sitegen.media.subtitles import read_subtitles
-    from sitegen.text.captions import declared_language, parse_captions
+    from sitegen.text.captions import declared_language, is_automatic, parse_captions
 
     texts = [(file.path, language, read_text(file.path)) for file, language in inputs.captions]
     beside = len(texts)
@@ -43,7 +43,7 @@ def author_tracks(inputs: Inputs, runner: StageRunner) -> tuple[CaptionTrack, ..
             if position < beside:
                 runner.warn(f"{path.name} is not used: another file has captions in its language. Keep one.")
             continue
-        tracks[language] = CaptionTrack(language, cues)
+        tracks[language] = CaptionTrack(language, cues, is_automatic(text, path.name))
         end, duration = max(cue.end for cue in cues), inputs.duration
         if duration and (
             end > duration + _OVERRUN_SECONDS or end < min(_LEAST_COVERAGE * duration, duration - 60)

@@ -40,6 +40,7 @@ class Notes:
     url: str = ""
     deck: str = ""
     draft: bool = False
+    checked: bool = False  # The author vouches for the transcript.
     removals: Removals = field(default_factory=Removals)
 
 
@@ -103,6 +104,7 @@ FIELDS: dict[str, Callable[[str], Any]] = {
     "slug": _slug,
     "url": _web_address,
     "draft": _yes_or_no,
+    "checked": _yes_or_no,
     "start": parse_time,
     "end": parse_time,
     "cut": _ranges,

@@ -91,6 +91,7 @@ def _record(lecture: Lecture) -> dict[str, Any]:
         "duration": round(lecture.duration, 3),
         "language": lecture.language,
         "automatic": lecture.automatic,
+        "checked": lecture.checked,
         "chapters": [
             _span(c.start, c.end) | {"title": c.title, "keyphrases": c.keyphrases, "part": c.part}
             for c in lecture.chapters

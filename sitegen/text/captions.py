@@ -32,6 +32,9 @@ _WORD_TIME = re.compile(r"<((?:\d{1,4}:)?[0-5]\d:[0-5]\d\.\d{3})>")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{1,31});")
 _LABEL = re.compile(r"(?:([^:\n]{1,80}):\s|\(([^\n]{1,80})\)\n)(?=\S)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b]")
+# Our own draft's mark, Microsoft Stream's confidences, and YouTube's times for each word.
+_RECOGNISER_TRACE = re.compile(r"^NOTE (?:sitegen draft |Confidence: ?\d|recognizability:)|\.\d{3}><c>", re.M)
+_ZOOM_ENDING = ".transcript.vtt"
 _LAST_WORD_SECONDS = 1.0
 _LETTERS_A_SECOND = 15
 
@@ -67,6 +70,11 @@ def declared_language(text: str) -> str:
     header = text.partition("-->")[0]
     found = re.search(r"^(?:NOTE )?lang(?:uage)?: ?([a-z]{2,3}(?:-\w+)*) *$", header, re.I | re.M)
     return found[1] if found else ""
+
+
+def is_automatic(text: str, name: str) -> bool:
+    """Whether a file shows that speech recognition made it. Most files do not say."""
+    return name.lower().endswith(_ZOOM_ENDING) or _RECOGNISER_TRACE.search(text) is not None
 
 
 def _lines(text: str) -> list[str]:
@@ -218,7 +226,7 @@ def _take_labels(cues: Sequence[Cue], name: str) -> Sequence[Cue]:
     found = [None if cue.speaker else _LABEL.match(cue.text) for cue in cues]
     labels = [(match[1] or match[2]).strip() if match else "" for match in found]
     counts = Counter(filter(None, labels))
-    recurs = max(counts.values(), default=0) > 1 or name.lower().endswith(".transcript.vtt")
+    recurs = max(counts.values(), default=0) > 1 or name.lower().endswith(_ZOOM_ENDING)
     three_in_a_row = any(label and len(list(run)) >= 3 for label, run in groupby(labels))
     if recurs and counts.total() * 2 >= len(cues):
         speakers = set(counts)

@@ -37,7 +37,7 @@ def test_edited_drafts_win_and_nothing_is_recognised_again(sitegen, spoken, spee
     sitegen("build", spoken)
     after = lecture_json(spoken, "a")
     assert "clinic" in transcript(spoken, "a")
-    assert (before["automatic"], after["automatic"]) == (True, False)
+    assert (before["automatic"], after["automatic"]) == (True, True)
     assert [(s["start"], s["end"]) for s in after["sentences"]] == [
         (s["start"], s["end"]) for s in before["sentences"]
     ]

@@ -52,6 +52,7 @@ FRONT_MATTER = {
     "url": "https://example.org/a.mp4",
     "deck": "other.pdf",
     "draft": "true",
+    "checked": "true",
     "start": "0:05",
     "end": "0:15",
     "cut": "0:04-0:12",
