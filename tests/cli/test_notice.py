@@ -10,7 +10,7 @@ POSSIBLE = "Possibly transcribed automatically, so it may contain errors."
 def notices(course, slug):
     pages = [(course / "site/lectures" / slug / name).read_text() for name in ("index.html", "read.html")]
     record = lecture_json(course, slug)
-    shown = [text for page in pages for text in (CERTAIN, POSSIBLE) if text in page]
+    shown = [text for page in pages for text in (CERTAIN, POSSIBLE) if f">{text}</p>" in page]
     return shown, record["automatic"], record["checked"]
 
 
