@@ -1,12 +1,14 @@
 """Pretrained models: fetched from Hugging Face once, then used with no network."""
 
 import os
+import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from sitegen.errors import CancelledError, UsageError
-from sitegen.watchdog import carry_on
+from sitegen.watchdog import TICK, carry_on
 
 # Shipped weights and measured figures depend on these exact files. Any other model is taken as first found.
 REVISIONS = {
@@ -64,3 +66,36 @@ def fetch(repository: str, filename: str, progress: Callable[[float], None] = la
             f"cannot download {filename} of the model {repository} ({type(error).__name__}). "
             "Check the model's name and the network, then build again: it is needed only once."
         ) from error
+
+
+def kept_model(label: str, make: Callable[[Path], None]) -> Path:
+    """The models folder's entry for `label`, which `make` fills once, whole or not at all."""
+    from filelock import FileLock, Timeout
+
+    folder = models_folder() / label.replace("/", "--")
+    if folder.is_dir():
+        return folder
+    unfinished = folder.with_name(f"{folder.name}.part")
+    lock = FileLock(f"{folder}.lock")
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        while not lock.is_locked:  # Another build's download may take long.
+            carry_on()
+            with suppress(Timeout):
+                lock.acquire(timeout=TICK)
+        if not folder.is_dir():
+            shutil.rmtree(unfinished, ignore_errors=True)
+            unfinished.mkdir()
+            try:
+                make(unfinished)
+                unfinished.rename(folder)
+            finally:
+                shutil.rmtree(unfinished, ignore_errors=True)
+    except OSError as error:
+        raise UsageError(
+            f"{folder}: cannot save the model ({error.strerror or error}). "
+            "Make room there, or set SITEGEN_MODELS to another folder."
+        ) from error
+    finally:
+        lock.release()
+    return folder

@@ -12,9 +12,9 @@ from werkzeug.serving import make_server
 from sitegen import hub, watchdog
 from sitegen.config import SpeechSettings
 from sitegen.errors import CancelledError
+from sitegen.hub import kept_model
 from sitegen.running.workspace import open_workspace
 from sitegen.speech.engine import engine_for
-from sitegen.speech.models import kept_model
 from sitegen.text.embeddings import MODEL
 
 WEIGHTS = b"weights" * 100

@@ -2,15 +2,12 @@
 
 import hashlib
 import re
-import shutil
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sitegen.errors import UsageError
-from sitegen.hub import REVISIONS, models_folder
-from sitegen.watchdog import TICK, carry_on
+from sitegen.hub import REVISIONS
 
 Progress = Callable[[float], None]
 
@@ -44,36 +41,3 @@ def identity(name: str) -> str:
                     file.seek(offset)
                     digest.update(file.read(4096))
     return digest.hexdigest()[:16]
-
-
-def kept_model(label: str, make: Callable[[Path], None]) -> Path:
-    """The models folder's entry for `label`, which `make` fills once, whole or not at all."""
-    from filelock import FileLock, Timeout
-
-    folder = models_folder() / label.replace("/", "--")
-    if folder.is_dir():
-        return folder
-    unfinished = folder.with_name(f"{folder.name}.part")
-    lock = FileLock(f"{folder}.lock")
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        while not lock.is_locked:  # Another build's download may take long.
-            carry_on()
-            with suppress(Timeout):
-                lock.acquire(timeout=TICK)
-        if not folder.is_dir():
-            shutil.rmtree(unfinished, ignore_errors=True)
-            unfinished.mkdir()
-            try:
-                make(unfinished)
-                unfinished.rename(folder)
-            finally:
-                shutil.rmtree(unfinished, ignore_errors=True)
-    except OSError as error:
-        raise UsageError(
-            f"{folder}: cannot save the speech model ({error.strerror or error}). "
-            "Make room there, or set SITEGEN_MODELS to another folder."
-        ) from error
-    finally:
-        lock.release()
-    return folder

@@ -10,9 +10,9 @@ import pytest
 
 from sitegen.config import SpeechSettings
 from sitegen.errors import LectureError, UsageError
-from sitegen.hub import fetch
+from sitegen.hub import fetch, kept_model
 from sitegen.speech.engine import engine_for, most_workers
-from sitegen.speech.models import identity, kept_model
+from sitegen.speech.models import identity
 from sitegen.speech.spelling import joined
 from sitegen.speech.whisper import model as whisper
 from sitegen.speech.whisper.checkpoint import FILES
@@ -63,7 +63,7 @@ def test_memory_caps_the_workers():
 
 def test_a_killed_conversion_is_done_again(models):
     killed = (
-        "import os; from sitegen.speech.models import kept_model;"
+        "import os; from sitegen.hub import kept_model;"
         "kept_model('m', lambda folder: ((folder / 'half').touch(), os._exit(9)))"
     )
     assert subprocess.run([sys.executable, "-c", killed], check=False).returncode == 9

@@ -16,9 +16,10 @@ import numpy as np
 import vosk
 
 from sitegen.errors import UsageError
+from sitegen.hub import kept_model
 from sitegen.media.audio import RATE
 from sitegen.model import Word, costly
-from sitegen.speech.models import Model, Progress, kept_model
+from sitegen.speech.models import Model, Progress
 from sitegen.speech.recognition import Hypothesis, Passage
 from sitegen.speech.rule import rescore
 from sitegen.speech.spelling import UNSPACED

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
+
+from sitegen.tensors import read_tensor
 
 FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 
@@ -27,9 +28,7 @@ class Checkpoint:
         }
 
     def tensor(self, name: str) -> Floats:
-        # Opened for each tensor, so that the mapped file never counts as our memory all at once.
-        with safe_open(self.files["model.safetensors"], "numpy") as weights:
-            return np.asarray(weights.get_tensor(f"model.{name}"), np.float32)
+        return read_tensor(self.files["model.safetensors"], f"model.{name}")
 
     def linear(self, *names: str) -> tuple[Floats, Floats]:
         """The weights (a row an output) and biases of layers, stacked. Keys have no bias."""
@@ -39,11 +38,3 @@ class Checkpoint:
             for name, weight in zip(names, weights, strict=True)
         ]
         return np.concatenate(weights), np.concatenate(biases)
-
-
-def quantise(weight: Floats, limit: int = 127) -> tuple[NDArray[np.int8], Floats]:
-    """Whole numbers up to `limit`, and what each row was multiplied by to get them."""
-    largest = np.maximum(weight.max(axis=1), -weight.min(axis=1))
-    scale = (limit / np.maximum(largest, 1e-12)).astype(np.float32)
-    scaled = weight * scale[:, None]
-    return np.rint(scaled, out=scaled).astype(np.int8), scale

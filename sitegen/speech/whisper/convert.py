@@ -7,7 +7,8 @@ from typing import Any
 from ctranslate2.specs import WhisperSpec
 from tokenizers import Tokenizer
 
-from sitegen.speech.whisper.checkpoint import Checkpoint, quantise
+from sitegen.speech.whisper.checkpoint import Checkpoint
+from sitegen.tensors import quantise
 
 
 def convert(checkpoint: Checkpoint, target: Path, with_encoder: bool = True) -> None:

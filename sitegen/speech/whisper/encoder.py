@@ -10,7 +10,8 @@ from typing import IO, Any
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper, save_model
 
-from sitegen.speech.whisper.checkpoint import Checkpoint, quantise
+from sitegen.speech.whisper.checkpoint import Checkpoint
+from sitegen.tensors import quantise
 
 _FUSED = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}
 _WEIGHTS = "encoder.weights"

@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 from sitegen.errors import UsageError
-from sitegen.hub import fetch
-from sitegen.speech.models import Progress, identity, kept_model
+from sitegen.hub import fetch, kept_model
+from sitegen.speech.models import Progress, identity
 
 FORMAT = 1
 ENCODER = "encoder.onnx"
