@@ -101,11 +101,18 @@ def _read_inputs(settings: Settings, engine: Engine, source: Source, runner: Sta
             f"it ends abruptly at {clock(main.probe.duration)}, so it may be cut off. "
             "If the lecture was longer, copy the file again."
         )
+    deck = source.deck
+    if deck and source.deck_is_guessed and not picture:
+        runner.warn(
+            f"{deck.name} is not used, since no picture shows that it is the deck. "
+            "If it is, give it the recording's name."
+        )
+        deck = None
     return Inputs(
         picture=picture,
         voice=voice,
         captions=tuple((runner.document(path), language) for path, language in source.captions),
-        deck=runner.document(source.deck) if source.deck else None,
+        deck=runner.document(deck) if deck else None,
         course_language=settings.language,
         own_language=source.notes.language,
         removals=source.notes.removals,

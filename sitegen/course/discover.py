@@ -149,6 +149,7 @@ def _adopt_lone_files(group: Group, unmatched: list[File], folder: Path, beside:
         lone = [file for file in unmatched if file.kind == kind]
         if not group.of_kind(kind) and len({name_key(file.stem).partition(".")[0] for file in lone}) == 1:
             group.side_files += lone
+            group.adopted += lone
             unmatched[:] = [file for file in unmatched if file not in lone]
     if group.nameless:
         named_alike = [file for file in beside if name_key(file.stem) == name_key(folder.name)]

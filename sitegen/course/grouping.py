@@ -16,6 +16,7 @@ class Group:
     recordings: list[File] = field(default_factory=list)
     side_files: list[File] = field(default_factory=list)
     nameless: bool = False
+    adopted: list[File] = field(default_factory=list)  # The side files that do not have its name.
     skipped: bool = False  # Its recording is excluded, so its side files are too.
 
     def of_kind(self, kind: str) -> list[File]:

@@ -37,6 +37,7 @@ class Source:
     notes_file: Path | None
     notes: Notes
     attachments: dict[str, Path] = field(default_factory=dict)
+    deck_is_guessed: bool = False  # Only its being the folder's one document makes it the deck.
 
     @property
     def files(self) -> list[Path]:
@@ -116,6 +117,10 @@ def source_of(
         chapters=chosen.get("chapters"),
         notes_file=chosen.get("notes"),
         notes=notes,
+        deck_is_guessed=not notes.deck
+        and any(
+            file.path == chosen.get("deck") and name_key(file.stem) != "slides" for file in group.adopted
+        ),
     )
 
 
