@@ -1,6 +1,5 @@
 """Chapters and captions for the author: as files to correct, or one lecture's by themselves."""
 
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,10 +29,18 @@ from sitegen.text.cues import make_cues
 
 
 @dataclass(frozen=True)
+class DoubtfulWord:
+    text: str
+    lecture: str
+    time: float
+    sentence: str
+
+
+@dataclass(frozen=True)
 class Draft:
     written: list[Path]
     kept: list[Path]  # The author's own files, which stand in a draft's place.
-    doubtful: Counter[str]
+    doubtful: list[DoubtfulWord]
 
 
 def write_drafts(
@@ -51,7 +58,7 @@ def write_drafts(
 
 def _write_draft(lecture: Briefed, runner: StageRunner) -> Draft:
     source, brief, language = lecture.source, lecture.brief, lecture.surveyed.overview.language
-    texts, kept, doubtful = {}, [], Counter[str]()
+    texts, kept, doubtful = {}, [], []
     if source.chapters:
         kept.append(source.chapters)
     elif chapters := _original_chapters(lecture, runner):
@@ -61,7 +68,11 @@ def _write_draft(lecture: Briefed, runner: StageRunner) -> Draft:
         runner.cache.save(drafted_words_key(brief.inputs.voice), words)
         sentences = transcript(brief, brief.survey.load(), runner)
         texts[".vtt"] = captions_vtt(make_cues(sentences, language))
-        doubtful.update(dict(doubtful_words([word for each in sentences for word in each.words], language)))
+        doubtful = [
+            DoubtfulWord(word.text, source.name, word.start, sentence.text)
+            for sentence in sentences
+            for word in doubtful_words(sentence, language)
+        ]
     else:
         kept += [path for path, _ in source.captions]
     written = []

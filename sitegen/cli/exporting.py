@@ -1,17 +1,17 @@
 """`sitegen chapters` and `sitegen draft`."""
 
 import sys
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 
-from sitegen.build.drafts import lecture_chapters, write_drafts
+from sitegen.build.drafts import DoubtfulWord, lecture_chapters, write_drafts
 from sitegen.cli.building import report_problems
 from sitegen.cli.console import err, observing, say
 from sitegen.config import Quality
 from sitegen.course.walk import RECORDINGS
 from sitegen.disk import replacing, write_whole
 from sitegen.errors import LectureError, UsageError
-from sitegen.export.formats import FORMATS
+from sitegen.export.formats import FORMATS, clock
 from sitegen.media.embed import check_container, embed_chapters
 
 _DOUBTFUL_SHOWN = 40
@@ -45,6 +45,20 @@ def export_chapters(
         sys.stdout.buffer.write(text)
 
 
+def _list_doubtful(words: list[DoubtfulWord]) -> None:
+    places: dict[str, list[DoubtfulWord]] = defaultdict(list)
+    for word in words:
+        places[word.text.casefold()].append(word)
+    if places:
+        say("Doubtful words, most frequent first. Correct them in glossary.txt, or under [replace]:", "bold")
+    for alike in sorted(places.values(), key=len, reverse=True)[:_DOUBTFUL_SHOWN]:
+        say(f"{len(alike):5}  {alike[0].text}", "bold")
+        for word in alike:
+            say(f"       {word.lecture} {clock(word.time)}  {word.sentence}")
+    if len(places) > _DOUBTFUL_SHOWN:
+        say(f"`sitegen edit` plays these and {len(places) - _DOUBTFUL_SHOWN} more.")
+
+
 def draft_and_report(course: Path, quality: Quality | None, jobs: int | None) -> int:
     with observing() as observer:
         drafts, warnings, failures = write_drafts(course, observer, quality, jobs)
@@ -54,8 +68,5 @@ def draft_and_report(course: Path, quality: Quality | None, jobs: int | None) ->
             say(f"Wrote {path}")
         for path in draft.kept:
             say(f"Kept your {path}")
-    if doubtful := sum((draft.doubtful for draft in drafts), Counter[str]()):
-        say("Doubtful words, most frequent first. Correct them in glossary.txt, or under [replace]:", "bold")
-        for word, times in doubtful.most_common(_DOUBTFUL_SHOWN):
-            say(f"{times:5}  {word}")
+    _list_doubtful([word for draft in drafts for word in draft.doubtful])
     return int(bool(failures))

@@ -1,7 +1,7 @@
 """The author's say over a transcript: replacements, edited captions and speakers' names."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby, islice
@@ -147,12 +147,9 @@ def name_speakers(cues: Sequence[Cue], names: Mapping[str, str], main: str) -> t
     return tuple(replace(cue, speaker=shown(cue.speaker)) for cue in cues)
 
 
-def doubtful_words(words: Sequence[Word], language: str) -> list[tuple[str, int]]:
-    """The words that the recogniser was unsure of and how often, the most frequent first."""
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for word in words:
-        text = _PUNCTUATION.sub("", word.text)
-        if word.confidence < DOUBTFUL_BELOW and text and not is_stop_word(text.lower(), language):
-            spellings[text.casefold()][text] += 1
-    counted = [(forms.most_common(1)[0][0], forms.total()) for forms in spellings.values()]
-    return sorted(counted, key=lambda entry: (-entry[1], entry[0].casefold()))
+def doubtful_words(sentence: Sentence, language: str) -> list[Word]:
+    """The words that the recogniser was unsure of, without their punctuation."""
+    bare = (
+        replace(w, text=_PUNCTUATION.sub("", w.text)) for w in sentence.words if w.confidence < DOUBTFUL_BELOW
+    )
+    return [word for word in bare if word.text and not is_stop_word(word.text.lower(), language)]

@@ -1,6 +1,7 @@
 """Drafts, trims, and one lecture's chapters."""
 
 import json
+import re
 import shutil
 import zlib
 
@@ -44,6 +45,11 @@ def test_edited_drafts_win_and_nothing_is_recognised_again(sitegen, spoken, spee
     assert (after["chapters"][-1]["start"], after["chapters"][-1]["title"]) == (20, "My own title")
     assert edited == {name: (spoken / name).read_bytes() for name in edited}
     assert not speech_tasks
+
+
+def test_a_doubtful_word_comes_with_its_lecture_time_and_sentence(sitegen, spoken, monkeypatch):
+    monkeypatch.setattr("sitegen.text.corrections.DOUBTFUL_BELOW", 1.01)
+    assert re.search(r"  hospital\n +a\.m4a 0:\d\d  [A-Z].* hospital\b", sitegen("draft", spoken).out)
 
 
 def test_an_untouched_draft_follows_the_settings(sitegen, spoken):

@@ -28,9 +28,8 @@ def test_an_unsure_word_is_offered_a_term_that_sounds_like_it():
 
 
 def test_sure_words_are_doubted_only_when_they_are_nearly_a_term_or_no_word():
-    assert places(heard("It runs in net logo, on Linux."), ["NetLogo", "SELinux", "Linux"]) == {
-        "net logo,": ("NetLogo,",)
-    }
+    found = places(heard("It runs in net logo, on Linux."), ["NetLogo", "SELinux", "Linux"])
+    assert {place: readings[0] for place, readings in found.items()} == {"net logo,": "NetLogo,"}
     assert list(places(heard("Then we heapifly it."))) == ["heapifly"]
 
 

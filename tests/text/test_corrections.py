@@ -107,6 +107,9 @@ def test_an_unlabelled_lecturer_is_the_main_speaker_and_a_lone_one_needs_no_name
     assert name_speakers(MEETING[:1], {}, "")[0].speaker == ""
 
 
-def test_doubtful_words_most_frequent_first():
-    words = [*HEARD, Word(6, 7, " Logo.", 0.2), Word(7, 8, " the", 0.1), Word(8, 9, " (C++),", 0.1)]
-    assert doubtful_words(words, "en") == [("logo", 2), ("C++", 1), ("net", 1)]
+def test_doubtful_words_come_bare_and_with_their_times():
+    sentence = Sentence(
+        (*HEARD, Word(6, 7, " Logo.", 0.2), Word(7, 8, " the", 0.1), Word(8, 9, " (C++),", 0.1))
+    )
+    found = [(word.text, word.start) for word in doubtful_words(sentence, "en")]
+    assert found == [("net", 2.5), ("logo", 2.7), ("Logo", 6), ("C++", 8)]
