@@ -1,7 +1,9 @@
-"""Building a course's site: prepare, survey, brief, analyse, finish, publish."""
+"""Building a course's site: prepare, survey, brief, analyse, finish, review, publish."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from sitegen.build.attempts import Attempts
@@ -11,6 +13,7 @@ from sitegen.build.preparing import prepare
 from sitegen.build.previewing import survey_with_previews
 from sitegen.build.publishing import Site, publish, read_site
 from sitegen.build.reporting import BuildObserver, Options, Published, Report
+from sitegen.build.reviewing import review
 from sitegen.build.steps import analyse_all, brief_all, survey
 from sitegen.build.values import Surveyed
 from sitegen.running.workspace import open_workspace
@@ -45,4 +48,6 @@ def _complete(
     briefed = brief_all(surveyed, site.settings, site.contents.glossary, attempts)
     analysed = analyse_all(briefed, media, attempts, workers_idle=last)
     finished = attempts.each(partial(finish, site.settings, media), analysed)
-    return publish(site, finished, attempts)
+    flagged = attempts.each(review, analysed) if options.github_pages else []
+    published = publish(site, finished, attempts)
+    return published and replace(published, flagged=tuple(chain(*flagged)))

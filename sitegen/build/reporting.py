@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sitegen.config import Quality
 from sitegen.course.source import Source
+from sitegen.privacy.finding import Finding
 from sitegen.running.observer import Observer
 
 RECOGNISING = "recognising speech"  # The one stage that takes long.
@@ -32,10 +33,19 @@ class Planned:
 
 
 @dataclass(frozen=True)
+class Flagged:
+    """Something that looks private, at its time on the original recording."""
+
+    source: Source
+    finding: Finding
+
+
+@dataclass(frozen=True)
 class Published:
     duration: float
     sizes: dict[str, int]
     uploads: Path | None  # The folder of media to host elsewhere.
+    flagged: tuple[Flagged, ...] = ()  # Only looked for in a build for GitHub Pages.
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """`sitegen deploy`: build, show what would change, ask, push."""
 
+import math
 import sys
 from collections.abc import Sequence
 from itertools import groupby
@@ -7,13 +8,18 @@ from pathlib import Path
 
 import click
 
-from sitegen.build.reporting import Options
+from sitegen.build.reporting import Flagged, Options
+from sitegen.build.reviewing import Item, open_items
 from sitegen.cli.building import build_and_report
 from sitegen.cli.console import count, say
+from sitegen.course.acceptances import FILE, accept, accepted_ids, read_acceptances
 from sitegen.course.settings import load_settings
 from sitegen.errors import SitegenError, UsageError
+from sitegen.export.formats import clock
 from sitegen.publish.budget import verdict
 from sitegen.publish.pages import check_remote, prepare
+
+_EXCERPT = 90  # Letters.
 
 
 def _list(heading: str, paths: Sequence[str]) -> None:
@@ -27,7 +33,55 @@ def _list(heading: str, paths: Sequence[str]) -> None:
         say(f"  {folder}/  {count(len(names), 'file') if generated else ', '.join(names)}")
 
 
-def build_and_deploy(course: Path, options: Options, yes: bool) -> int:
+def _place(place: Flagged) -> str:
+    finding = place.finding
+    if finding.where == "notes":
+        return f"{place.source.name}, notes"
+    # Rounded outwards, so that the times can be copied into `cut`, `mute` or `hide`.
+    times = f"{clock(math.floor(finding.start))}-{clock(math.ceil(finding.end))}"
+    return f"{place.source.name} {times}, {'on screen' if finding.where == 'slide' else 'spoken'}"
+
+
+def _list_private(items: Sequence[Item]) -> None:
+    if not items:
+        return
+    say(f"Looks private ({count(len(items), 'item')}):", "bold")
+    for item in sorted(items, key=lambda item: item.finding.blocks):
+        finding, public = item.finding, " (already public)" if item.public else ""
+        text = " / ".join(finding.text.splitlines())
+        excerpt = text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}…"
+        say(f"  {finding.id}  {_place(item.places[0])}: {finding.kind}{public}: {excerpt}")
+        for place in item.places[1:]:
+            say(f"    also {_place(place)}")
+    say("Remove each with `cut`, `mute` or `hide` in the front matter, or accept it with --accept ID.")
+
+
+def _accept(course: Path, items: Sequence[Item]) -> None:
+    if items:
+        accept(course, [(item.places[0].source.slug, item.finding) for item in items])
+        say(f"Accepted {count(len(items), 'item')} in {course / FILE}.")
+
+
+def _without_accepted(course: Path, items: Sequence[Item], ids: Sequence[str]) -> list[Item]:
+    """Accepts those that --accept names."""
+    chosen = {each for given in ids for each in given.lower().replace(",", " ").split()}
+    known = {"all", *accepted_ids(read_acceptances(course)), *(item.finding.id for item in items)}
+    if unknown := chosen - known:
+        raise UsageError(f"--accept {min(unknown)}: nothing has that ID. Deploy without it to see the list.")
+    named = [item for item in items if chosen & {"all", item.finding.id}]
+    _accept(course, named)
+    return [item for item in items if item not in named]
+
+
+def _ask(course: Path, items: Sequence[Item], remote: str) -> None:
+    action = "Accept all that looks private, and publish" if items else "Publish"
+    click.echo(f"{action} to the gh-pages branch of {remote}? [y/N] ", nl=False)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise SitegenError("nothing was published. Answer y, or pass --yes.")
+    _accept(course, items)
+
+
+def build_and_deploy(course: Path, options: Options, yes: bool, accepted: Sequence[str]) -> int:
     remote = load_settings(course).publish.remote
     check_remote(course, remote)
     report = build_and_report(course, options)
@@ -36,16 +90,21 @@ def build_and_deploy(course: Path, options: Options, yes: bool) -> int:
     if not verdict(report.published.sizes).fits:
         raise UsageError("nothing was published, because the site does not fit GitHub Pages.")
     with prepare(course, report.output, report.published.sizes, remote) as deployment:
-        if not (deployment.added or deployment.changed or deployment.removed):
-            say("The published site is already up to date.")
-            return 0
+        items = _without_accepted(course, open_items(report.published.flagged, course, deployment), accepted)
         _list("Becomes public", deployment.added)
         _list("Changes", deployment.changed)
         _list("Is removed", deployment.removed)
+        _list_private(items)
+        if not (deployment.added or deployment.changed or deployment.removed):
+            say("The published site is already up to date.")
+            return 0
         if not yes:
-            click.echo(f"Publish to the gh-pages branch of {deployment.remote}? [y/N] ", nl=False)
-            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-                raise SitegenError("nothing was published. Answer y, or pass --yes.")
+            _ask(course, items, deployment.remote)
+        elif any(item.blocks for item in items):
+            raise SitegenError(
+                "nothing was published, because the site would show what looks like personal data. "
+                "Remove it, or accept it with --accept."
+            )
         deployment.push()
         say(f"Published. {deployment.address}".strip(), "bold")
         say("The first time, choose the gh-pages branch under Settings > Pages in the repository.")

@@ -118,13 +118,19 @@ def draft(course: Path, **options: Any) -> int:
 @output
 @quality
 @jobs
-@click.option("-y", "--yes", is_flag=True, help="Publish without asking.")
-def deploy(course: Path, yes: bool, **options: Any) -> int:
+@click.option("-y", "--yes", is_flag=True, help="Publish without asking, unless there is new personal data.")
+@click.option(
+    "--accept",
+    multiple=True,
+    metavar="ID",
+    help="Accept a listed thing that looks private, or `all` of them.",
+)
+def deploy(course: Path, yes: bool, accept: tuple[str, ...], **options: Any) -> int:
     """Build for GitHub Pages and publish to the gh-pages branch."""
     from sitegen.build.reporting import Options
     from sitegen.cli.deploying import build_and_deploy
 
-    return build_and_deploy(course, Options(github_pages=True, **options), yes)
+    return build_and_deploy(course, Options(github_pages=True, **options), yes, accept)
 
 
 @sitegen.command()

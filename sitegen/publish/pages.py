@@ -39,6 +39,14 @@ class Deployment:
     _git: Any
     _commit: str
     _previous: str
+    _before: dict[str, str]
+
+    def published(self, name: str) -> str:
+        """A text file as it is on the branch now; empty if it is not there."""
+        if name not in self._before:
+            return ""
+        with _explained(f"{self.remote}: cannot be read", "Check the connection, and deploy again."):
+            return str(self._git.cat_file("blob", self._before[name]))
 
     def push(self) -> None:
         if not (self.added or self.changed or self.removed):
@@ -80,6 +88,7 @@ def prepare(course: Path, site: Path, files: Iterable[str], remote: str) -> Iter
             _git=git,
             _commit=commit,
             _previous=previous,
+            _before=before,
         )
 
 

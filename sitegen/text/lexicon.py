@@ -91,6 +91,19 @@ class Everywhere(_Table, frozen=True):
     default_sections: tuple[str, ...] = ()  # What PowerPoint calls a section that has no name.
     abbreviating: tuple[str, ...] = ()  # "Adenosintriphosphat, kurz ATP"
     clause_ends: tuple[str, ...] = ()  # How the verb that closes a clause ends.
+    # Regular expressions for what looks private.
+    spoken_ats: tuple[str, ...] = ()  # What can only be "@", read aloud.
+    spoken_dots: tuple[str, ...] = ()
+    spoken_joints: tuple[str, ...] = ()  # "underscore"
+    mailing: tuple[str, ...] = ()  # These announce an e-mail address,
+    phoning: tuple[str, ...] = ()  # a phone number,
+    identifying: tuple[str, ...] = ()  # a student number,
+    passwords: tuple[str, ...] = ()  # and a password.
+    marking: tuple[str, ...] = ()  # In or above a table of marks.
+    person_columns: tuple[str, ...] = ()
+    class_lists: tuple[str, ...] = ()
+    mail_windows: tuple[str, ...] = ()  # The folders, buttons and fields of mail and chat programs.
+    signing_in: tuple[str, ...] = ()
     # Plain text.
     menus: tuple[str, ...] = ()
     followers: tuple[str, ...] = ()  # These belong with the word before.
@@ -106,6 +119,7 @@ class Lexicon(_Table, frozen=True):
     elision: Pattern = NEVER  # What is a word of its own before an apostrophe: "l'arbre".
     stop_words: Words = Words()  # In place of stopwordsiso's, which hold real terms: "index", "Ordnung".
     irregular_plurals: Words = Words()  # Each as plural/singular; only those that stemmers leave apart.
+    digit_words: dict[str, str] = {}  # Said in a dictated number, beside the numbers' names: "oh".
     grammar: Grammar = Grammar()
     breaks: Breaks = Breaks()
     chapter_cues: dict[str, Pattern] = {}  # By `chapters.cues.KINDS`; matched against folded text.

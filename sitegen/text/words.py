@@ -10,7 +10,7 @@ from typing import Any
 import regex
 
 from sitegen.text.japanese import morphemes
-from sitegen.text.lexicon import lexicon
+from sitegen.text.lexicon import any_of, lexicon
 
 _IDEOGRAPHIC = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{_IDEOGRAPHIC}]]"
@@ -105,6 +105,32 @@ def lemma(word: str, language: str) -> str:
     if not word or language not in SUPPORTED_LANGUAGES:
         return word
     return simplemma.lemmatize(word, language, low_memory=True)  # Unpacked, some dictionaries take 1 GB.
+
+
+def in_dictionary(word: str, language: str) -> bool:
+    """Whether the language has this word in small letters or, in German, as a noun."""
+    import simplemma
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    if language not in SUPPORTED_LANGUAGES or not simplemma.is_known(word, language, low_memory=True):
+        return False
+    return lexicon(language).capitalised_nouns or lemma(word.lower(), language).islower()
+
+
+def any_word(patterns: tuple[str, ...]) -> regex.Pattern[str]:
+    """Matches any of these as whole words, in any letter case."""
+    edge = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
+    return regex.compile(f"(?V1){edge}{any_of(patterns)}{edge}", regex.I)
+
+
+def spelt_numbers(language: str, below: int) -> dict[int, str]:
+    """Nothing, in a language whose rules are not known."""
+    from unicode_rbnf import RbnfEngine
+
+    if language not in RbnfEngine.get_supported_languages():
+        return {}
+    engine = RbnfEngine.for_language(language)
+    return {number: engine.format_number(number).text for number in range(below)}
 
 
 def is_stop_word(word: str, language: str) -> bool:

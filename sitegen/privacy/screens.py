@@ -1,0 +1,76 @@
+"""Whole screens that are private: a class list, an inbox, a sign-in page.
+
+A slide's text has a line for each cell of a table, and none for a cell that holds only a number.
+"""
+
+from collections.abc import Sequence
+
+import regex
+
+from sitegen.privacy.finding import Kind
+from sitegen.text.lexicon import everywhere
+from sitegen.text.names import is_name
+from sitegen.text.words import any_word, fold
+
+_LEAST_ROWS = 3
+_LEAST_BARE_NAMES = 6  # With nothing to say what they are.
+_LONGEST_LABEL = 5  # Words: more is a sentence, not a button or a column's heading.
+
+_WORDS = everywhere()
+_MAIL = any_word(_WORDS.mail_windows)
+_SIGN_IN = any_word(_WORDS.signing_in + _WORDS.passwords)
+_MARKING = any_word(_WORDS.marking)
+_CLASS = any_word(_WORDS.class_lists)
+_PERSON_COLUMN = any_word(_WORDS.person_columns + _WORDS.identifying)
+_MARK = r"(?:\d{1,3}(?:[.,]\d\d?)? ?(?:%|点|/ ?\d{1,3})?|[A-F][+−-]?|(?i:pass(?:ed)?|fail(?:ed)?|absent))"
+_ID = r"(?:[A-Za-z]{0,2}\d{5,10}[A-Z]?|\S+@\S+)"
+_GAP = r"[\s|,;:.()=–—-]+"
+_ROW = regex.compile(
+    rf"\W*(?:\d{{1,3}}{_GAP})?(?:(?P<id>{_ID})(?:{_GAP}|$))?(?P<name>\D{{2,60}}?)??(?:{_GAP}(?P<id>{_ID}))?"
+    rf"(?:(?:{_GAP}|(?<=\s))(?P<mark>{_MARK}))*\W*"
+)
+
+
+def kind_of_screen(text: str, language: str) -> Kind | None:
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    labels = [line for line in lines if len(line.split()) <= _LONGEST_LABEL]
+    # A window's toolbar is one long line with no sentence in it.
+    controls = [line for line in lines if line in labels or _is_toolbar(line)]
+    if _distinct(_MAIL, [line if line in controls else line.split()[0] for line in lines]) >= 3:
+        return Kind.INBOX
+    if _distinct(_SIGN_IN, controls) >= 2:
+        return Kind.SIGN_IN
+    return _kind_of_list(lines, controls, language)
+
+
+def _is_toolbar(line: str) -> bool:
+    words = line.split()
+    return sum(word[0].islower() for word in words) < len(words) / 3
+
+
+def _distinct(pattern: regex.Pattern[str], lines: Sequence[str]) -> int:
+    return len({fold(found[0]) for line in lines for found in pattern.finditer(line)})
+
+
+def _kind_of_list(lines: Sequence[str], headings: Sequence[str], language: str) -> Kind | None:
+    rows = [row for line in lines if len(line) < 120 and (row := _ROW.fullmatch(line))]
+    people = [row for row in rows if row["id"] or _is_person(row["name"] or "", language)]
+    full = [row for row in people if row["id"] or " " in row["name"]]
+    marked = [row for row in people if row["mark"]]
+    about_marks = any(map(_MARKING.search, lines))
+    has_columns = any(map(_PERSON_COLUMN.fullmatch, headings)) and any(map(_MARKING.search, headings))
+
+    if has_columns or (about_marks and max(len(full), len(marked)) >= _LEAST_ROWS):
+        return Kind.MARKS
+    if len([row for row in full if row["mark"]]) >= _LEAST_ROWS:
+        return Kind.MARKS
+    if len(full) >= _LEAST_ROWS and any(map(_CLASS.search, headings)):
+        return Kind.NAMES
+    if len(full) >= max(_LEAST_BARE_NAMES, len(lines) / 2):
+        return Kind.NAMES
+    return None
+
+
+def _is_person(cell: str, language: str) -> bool:
+    is_acronym = cell.isupper() and " " not in cell
+    return not is_acronym and not _MARKING.search(cell) and is_name(cell, language)
