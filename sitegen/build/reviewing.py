@@ -76,10 +76,10 @@ def open_items(flagged: Sequence[Flagged], course: Path, deployment: Deployment)
 
     @cache
     def public_text(slug: str) -> str:
-        return _letters(" ".join(_published(deployment, f"lectures/{slug}/")))
+        return " ".join(_published(deployment, f"lectures/{slug}/"))
 
     return [
-        Item(tuple(each), any(_letters(p.finding.text) in public_text(p.source.slug) for p in each))
+        Item(tuple(each), any(_holds(public_text(p.source.slug), p.finding.text) for p in each))
         for each in places.values()
     ]
 
@@ -92,5 +92,6 @@ def _published(deployment: Deployment, folder: str) -> Iterator[str]:
     yield html.unescape(re.sub(r"<[^>]*>", "", deployment.published(folder + "index.html")))
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
+def _holds(text: str, quote: str) -> bool:
+    words = r"\s*".join(map(re.escape, quote.split()))
+    return re.search(rf"(?<![\w.]){words}(?!\w)", text, re.ASCII) is not None

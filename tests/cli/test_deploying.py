@@ -56,7 +56,7 @@ def test_personal_data_stops_a_deploy_until_it_is_accepted(sitegen, course):
     assert "zora" not in (course / FILE).read_text()
     shutil.rmtree(course / ".sitegen")
     (course / "a.md").write_text("---\nstart: 0:10\n---\n")
-    assert list(listed(sitegen("deploy", course, "--yes"))) == [TURN]
+    assert list(listed(sitegen("deploy", course, "--yes")).values()) == [ids[TURN]]
 
 
 def test_what_is_removed_is_not_listed_and_notes_and_translations_are(sitegen, course):
@@ -79,5 +79,5 @@ def test_the_answer_accepts_and_what_is_public_already_stops_nothing(sitegen, co
     (course / FILE).unlink()
     (course / "a.md").write_text("---\ntitle: Heaps\n---\n")
     assert "e-mail address (already public)" in sitegen("deploy", course, "--yes").out
-    (course / "a.vtt").write_text(captions_vtt(CUES).replace("zora@", "mei@"))
+    (course / "a.vtt").write_text(captions_vtt(CUES).replace("zora@", "ora@"))
     sitegen("deploy", course, "--yes", status=1)
