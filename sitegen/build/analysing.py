@@ -1,12 +1,23 @@
 """From a lecture's survey to its transcript, chapters, keywords and summary."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sitegen.build.values import Analysis, AnalysisInputs, Inputs, Survey, Vocabulary
 from sitegen.chapters.find import add_keyphrases, find_chapters
+from sitegen.config import IndexSettings
+from sitegen.course.corrections.anchors import Script
+from sitegen.course.corrections.file import NOT_A_SLIDE, describe_misfit, of_kind
+from sitegen.course.corrections.labels import (
+    retitled,
+    with_explanations,
+    with_own_phrases,
+    without_hidden_phrases,
+)
+from sitegen.course.corrections.slides import CorrectedSlides
+from sitegen.course.corrections.transcript import CorrectedTranscript, with_speakers
 from sitegen.course.trim import trim_prosody, trim_sentences, trim_slides
-from sitegen.keywords.extract import find_keywords
-from sitegen.model import CaptionTrack, Chapter, Content, Prosody, Sentence, Slide, Word
+from sitegen.keywords.extract import find_keywords, without_hidden
+from sitegen.model import CaptionTrack, Chapter, Content, Keyword, Prosody, Sentence, Slide, Word
 from sitegen.running.runner import StageRunner
 from sitegen.slides.decks.align import align_deck
 from sitegen.slides.poster import poster
@@ -51,9 +62,12 @@ def analyse(brief: AnalysisInputs, runner: StageRunner) -> Analysis:
     sentences, slides, language = shown.sentences, shown.slides, shown.language
     if not sentences:
         runner.warn("no speech was found, so it has no transcript. If it should, add captions beside it.")
+    _warn_of_misfits(brief, survey, runner)
     prosody = _prosody(brief.inputs, survey, runner) if sentences else None
-    chapters = chapters_of(brief, shown, runner)
+    chapters = chapters_of(brief, survey, shown, runner)
     starts = [chapter.start for chapter in chapters]
+    keywords = _keywords(brief, shown, brief.index.model_copy(update={"hide": ()}), runner)
+    keywords = with_explanations(keywords, brief.corrections, survey.timeline, language)
     content = Content(
         language=language,
         duration=shown.duration,
@@ -65,17 +79,29 @@ def analyse(brief: AnalysisInputs, runner: StageRunner) -> Analysis:
             if text
         ),
         slides=slides,
-        keywords=runner.run(
-            "finding keywords", find_keywords, sentences, slides, language, brief.index, brief.glossary
-        ),
+        keywords=without_hidden(keywords, brief.index.hide, language),
         summary=runner.run("summarising", summarise, sentences, slides, starts, prosody, language),
-        poster=_poster(brief.inputs, survey, slides, runner),
+        poster=_poster(brief, survey, slides, runner),
     )
-    return Analysis(content, chapters)
+    return Analysis(content, chapters, _keywords(brief, shown, IndexSettings(), runner))
+
+
+def _keywords(
+    brief: AnalysisInputs, shown: Shown, index: IndexSettings, runner: StageRunner
+) -> tuple[Keyword, ...]:
+    sentences, slides, language = shown.sentences, shown.slides, shown.language
+    return runner.run("finding keywords", find_keywords, sentences, slides, language, index, brief.glossary)
 
 
 def transcript(brief: AnalysisInputs, survey: Survey, runner: StageRunner) -> tuple[Sentence, ...]:
     """Of the whole recording."""
+    heard = uncorrected_transcript(brief, survey, runner)
+    return CorrectedTranscript(Script(heard), brief.corrections).sentences if brief.corrections else heard
+
+
+def uncorrected_transcript(
+    brief: AnalysisInputs, survey: Survey, runner: StageRunner
+) -> tuple[Sentence, ...]:
     if survey.own_track:
         sentences = _track_sentences(survey.own_track, brief, runner)
         if brief.drafted:
@@ -86,30 +112,72 @@ def transcript(brief: AnalysisInputs, survey: Survey, runner: StageRunner) -> tu
     return apply_replacements(sentences, brief.replacements)
 
 
+def uncorrected_slides(brief: AnalysisInputs, survey: Survey, runner: StageRunner) -> tuple[Slide, ...]:
+    """Of the whole recording."""
+    if survey.deck and not brief.inputs.picture:
+        heard = uncorrected_transcript(brief, survey, runner)
+        return runner.run(
+            "aligning the deck", align_deck, survey.deck, heard, survey.duration, survey.language, runner
+        )
+    return survey.slides_seen
+
+
 def show(brief: AnalysisInputs, survey: Survey, runner: StageRunner) -> Shown:
     timeline, language = survey.timeline, survey.language
     sentences = trim_sentences(transcript(brief, survey, runner), timeline)
     translations = {
-        track.language: trim_sentences(_track_sentences(track, brief, runner), timeline)
+        track.language: trim_sentences(
+            with_speakers(_track_sentences(track, brief, runner), brief.corrections), timeline
+        )
         for track in survey.tracks
         if track.language != language
     }
-    if survey.deck and not brief.inputs.picture:
-        slides = runner.run(
-            "aligning the deck", align_deck, survey.deck, sentences, timeline.duration, language, runner
-        )
-    else:
-        slides = trim_slides(survey.slides_seen, timeline)
+    slides = trim_slides(
+        CorrectedSlides(uncorrected_slides(brief, survey, runner), brief.corrections).slides, timeline
+    )
     return Shown(language, timeline.duration, sentences, translations, slides)
 
 
-def chapters_of(brief: AnalysisInputs, shown: Shown, runner: StageRunner) -> tuple[Chapter, ...]:
+def chapters_of(
+    brief: AnalysisInputs, survey: Survey, shown: Shown, runner: StageRunner
+) -> tuple[Chapter, ...]:
     sentences, slides, language = shown.sentences, shown.slides, shown.language
-    if untitled := [Chapter(start, end, "") for start, end in brief.author_spans]:
-        return runner.run("finding key phrases", add_keyphrases, untitled, sentences, slides, language)
+    chapters = tuple(Chapter(start, end, "") for start, end in brief.author_spans)
+    chapters = chapters or found_chapters(brief, survey, shown, runner)
+    if brief.author_spans or brief.corrections:
+        chapters = runner.run("finding key phrases", add_keyphrases, chapters, sentences, slides, language)
+    if brief.corrections and not brief.author_spans:
+        words, pictures = _corrected(brief, survey, runner)
+        chapters = retitled(chapters, words.changes + pictures.changes, sentences, slides, language)
+    chapters = with_own_phrases(chapters, brief.corrections, survey.timeline)
+    return without_hidden_phrases(chapters, brief.index, language)
+
+
+def found_chapters(
+    brief: AnalysisInputs, survey: Survey, shown: Shown, runner: StageRunner
+) -> tuple[Chapter, ...]:
+    """They are found without the corrections, so that none moves a chapter that the author has read."""
+    if brief.corrections:
+        shown = show(replace(brief, corrections=()), survey, runner)
+    sentences, slides, language = shown.sentences, shown.slides, shown.language
     return runner.run(
         "finding chapters", find_chapters, sentences, slides, shown.duration, language, brief.chapters, runner
     )
+
+
+def _corrected(
+    brief: AnalysisInputs, survey: Survey, runner: StageRunner
+) -> tuple[CorrectedTranscript, CorrectedSlides]:
+    return (
+        CorrectedTranscript(Script(uncorrected_transcript(brief, survey, runner)), brief.corrections),
+        CorrectedSlides(uncorrected_slides(brief, survey, runner), brief.corrections),
+    )
+
+
+def _warn_of_misfits(brief: AnalysisInputs, survey: Survey, runner: StageRunner) -> None:
+    for corrected in _corrected(brief, survey, runner) if brief.corrections else ():
+        for correction in corrected.misfits:
+            runner.warn(f"{describe_misfit(correction)} Check it with `sitegen edit`.")
 
 
 def _track_sentences(track: CaptionTrack, brief: AnalysisInputs, runner: StageRunner) -> tuple[Sentence, ...]:
@@ -124,8 +192,10 @@ def _prosody(inputs: Inputs, survey: Survey, runner: StageRunner) -> Prosody | N
     return trim_prosody(measured, survey.timeline)
 
 
-def _poster(inputs: Inputs, survey: Survey, slides: tuple[Slide, ...], runner: StageRunner) -> str:
+def _poster(brief: AnalysisInputs, survey: Survey, slides: tuple[Slide, ...], runner: StageRunner) -> str:
+    inputs = brief.inputs
     if not inputs.picture:
         return next((slide.image for slide in slides if slide.image), "")
     kept = survey.timeline.kept
-    return runner.run("making a poster", poster, inputs.picture, survey.slides_seen, kept, runner)
+    seen = CorrectedSlides(survey.slides_seen, of_kind(brief.corrections, NOT_A_SLIDE)).slides
+    return runner.run("making a poster", poster, inputs.picture, seen, kept, runner)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 from sitegen.build.values import Analysis, Finished, Stored
-from sitegen.config import Settings
+from sitegen.config import IndexSettings, Settings
 from sitegen.course.discover import Contents
 from sitegen.course.names import title_from
-from sitegen.model import Chapter, Content, Document, Keyword, Lecture, Media
+from sitegen.model import Chapter, Content, Document, IndexEntry, Keyword, Lecture, Media
 from sitegen.running.runner import Saved, StageRunner
 from sitegen.site.design import Design
 from sitegen.site.model import Card, Course, Link, card
@@ -34,17 +34,25 @@ class _Labels:
 
 
 @dataclass(frozen=True)
+class LectureTerms:
+    """What the index needs of a lecture."""
+
+    language: str
+    keywords: tuple[Keyword, ...]
+    found: tuple[Keyword, ...]
+
+
+@dataclass(frozen=True)
 class _Pages:
     files: Stored
     card: Card
-    keywords: tuple[Keyword, ...]
 
 
 @dataclass(frozen=True)
 class Rendered:
     files: Stored
     card: Card
-    keywords: tuple[Keyword, ...]
+    terms: Saved[LectureTerms]
     search: Saved[Part]
 
 
@@ -87,7 +95,7 @@ def render_lecture(
     )
     files = {f"lectures/{source.slug}/{name}": saved for name, saved in finished.files.items()}
     search = runner.stage("indexing for search", _search_part, analysis, labels, runner)
-    return Rendered(pages.files | files, pages.card, pages.keywords, search)
+    return Rendered(pages.files | files, pages.card, terms_of(analysis, runner), search)
 
 
 def assemble(
@@ -99,10 +107,11 @@ def assemble(
 ) -> Stored:
     cards = [each.card for each in lectures]
     links = [Link(each.slug, each.title) for each in cards]
-    keywords = [(each.card.slug, each.card.language, each.keywords) for each in lectures]
+    terms = [(each.card.slug, each.terms) for each in lectures]
     documents = _documents(attachments, runner)
     files = runner.run("writing the home page", _home, design, course, cards, documents, runner)
-    files |= runner.run("writing the index", _index, design, course, links, keywords, runner)
+    entries = runner.stage("making the index", index_entries, terms, course.settings.index, runner)
+    files |= runner.run("writing the index", _index, design, course, links, entries, runner)
     files |= runner.run("building the search", _search, [each.search for each in lectures], runner)
     for each in lectures:
         files |= each.files
@@ -136,7 +145,7 @@ def _pages(
 
     lecture = _lecture(analysis, labels)
     files = lecture_files(design, course, lecture, *neighbours, _paths(attachments), runner.picture)
-    return _Pages(runner.save_files(files), card(lecture), lecture.keywords)
+    return _Pages(runner.save_files(files), card(lecture))
 
 
 def _home(
@@ -151,21 +160,41 @@ def _home(
     return runner.save_files(course_files(design, course, cards, _paths(attachments)))
 
 
+def terms_of(analysis: Saved[Analysis], runner: StageRunner) -> Saved[LectureTerms]:
+    return runner.stage("making the index", _terms, analysis)
+
+
+def _terms(saved: Saved[Analysis]) -> LectureTerms:
+    analysis = saved.load()
+    return LectureTerms(analysis.content.language, analysis.content.keywords, analysis.found)
+
+
+def index_entries(
+    lectures: Sequence[tuple[str, Saved[LectureTerms]]], settings: IndexSettings, runner: StageRunner
+) -> tuple[IndexEntry, ...]:
+    from sitegen.keywords.index import build_index, missing_terms
+
+    terms = {slug: saved.load() for slug, saved in lectures}
+    entries = build_index(
+        [(slug, each.language, each.keywords) for slug, each in terms.items()],
+        settings,
+        [(slug, each.language, each.found) for slug, each in terms.items()],
+    )
+    for term in missing_terms(entries, settings, sorted({each.language for each in terms.values()})):
+        runner.warn(f'sitegen.toml: no lecture mentions the index term "{term}". Check its spelling.')
+    return entries
+
+
 def _index(
     design: Design,
     course: Course,
     links: Sequence[Link],
-    keywords: Sequence[tuple[str, str, tuple[Keyword, ...]]],
+    entries: Saved[tuple[IndexEntry, ...]],
     runner: StageRunner,
 ) -> Stored:
-    from sitegen.keywords.index import build_index, missing_terms
     from sitegen.site.course import index_files
 
-    settings = course.settings.index
-    entries = build_index(keywords, settings)
-    for term in missing_terms(entries, settings, sorted({language for _, language, _ in keywords})):
-        runner.warn(f'sitegen.toml: no lecture mentions the index term "{term}". Check its spelling.')
-    return runner.save_files(index_files(design, course, links, entries))
+    return runner.save_files(index_files(design, course, links, entries.load()))
 
 
 def _word_forms(analysis: Saved[Analysis]) -> WordForms:

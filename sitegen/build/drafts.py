@@ -90,7 +90,7 @@ def _original_chapters(lecture: Briefed, runner: StageRunner) -> tuple[Chapter, 
     if lecture.author_chapters:
         return lecture.author_chapters
     found = lecture.brief.survey.load()
-    chapters = chapters_of(lecture.brief, show(lecture.brief, found, runner), runner)
+    chapters = chapters_of(lecture.brief, found, show(lecture.brief, found, runner), runner)
     return titled(restore_chapters(chapters, found.timeline), lecture.source)
 
 

@@ -10,6 +10,7 @@ import msgspec
 from sitegen.build.finishing import upload_name
 from sitegen.build.values import Analysis, Finished, Stored
 from sitegen.config import Settings
+from sitegen.course.corrections.file import format_correction
 from sitegen.course.source import Source
 from sitegen.digests import digest, encode
 from sitegen.model import Chapter, Content, Media
@@ -35,7 +36,8 @@ def _record_path(source: Source, settings: Settings) -> str:
     notes, removals = source.notes, source.notes.removals
     hidden = (removals.start, removals.end, removals.cut, notes.url, notes.speaker, source.deck is None)
     shown = (settings.download_deck, settings.speakers, settings.replace, settings.index)
-    return f".sitegen-kept/{digest(source.name, hidden, shown, settings.publish.media_url)}"
+    corrected = map(format_correction, source.corrections)
+    return f".sitegen-kept/{digest(source.name, hidden, shown, settings.publish.media_url, *corrected)}"
 
 
 def record(finished: Finished, settings: Settings, runner: StageRunner) -> Stored:
@@ -74,4 +76,4 @@ def last_good(source: Source, settings: Settings, output: Path, runner: StageRun
 
 
 def _analysis(kept: _Record) -> Analysis:
-    return Analysis(kept.lecture, kept.chapters)
+    return Analysis(kept.lecture, kept.chapters, kept.lecture.keywords)

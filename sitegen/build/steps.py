@@ -65,6 +65,7 @@ def _brief(
         index=settings.index,
         chapters=settings.chapters,
         author_spans=tuple((c.start, c.end) for c in trim_chapters(chapters, overview.timeline)),
+        corrections=lecture.source.corrections,
     )
     return Briefed(lecture.source, lecture, chapters, brief)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from sitegen.config import ChapterSettings, IndexSettings
+from sitegen.course.corrections.file import Correction
 from sitegen.course.removals import Removals
 from sitegen.course.source import Source
 from sitegen.model import (
@@ -10,6 +11,7 @@ from sitegen.model import (
     Chapter,
     Content,
     Document,
+    Keyword,
     Media,
     Recording,
     Slide,
@@ -120,6 +122,7 @@ class AnalysisInputs:
     index: IndexSettings
     chapters: ChapterSettings
     author_spans: tuple[Span, ...]  # Of the author's chapters, trimmed.
+    corrections: tuple[Correction, ...]
 
 
 @dataclass(frozen=True)
@@ -134,6 +137,7 @@ class Briefed:
 class Analysis:
     content: Content
     chapters: tuple[Chapter, ...]  # Untitled where they are the author's.
+    found: tuple[Keyword, ...]  # The keywords before `[index]` has its say, which decide the index's size.
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,7 @@ def discover(course: Path, settings: Settings, avoid: Sequence[Path] = ()) -> Co
             _report_unmatched(file, notes.get(file.path), real(file.path) in used, contents)
 
     private = {real(p) for s in sources if s.notes.draft or s.notes.removals for p in s.files if p != s.deck}
+    private |= {real(s.corrections_file) for s in sources if s.corrections_file}
     contents.attachments = _without(private, contents.attachments, contents)
     contents.withheld = [source for source in sources if source.notes.draft]
     contents.sources = [
@@ -145,7 +146,9 @@ def _without(private: set[Path], attachments: dict[str, Path], contents: Content
 
 def _adopt_lone_files(group: Group, unmatched: list[File], folder: Path, beside: list[File]) -> None:
     """In one lecture's own folder, a side file need not share the recording's name."""
-    for kind in ("deck", "notes", "captions", "chapters", "text") if group.nameless else ("deck",):
+    for kind in (
+        ("deck", "notes", "captions", "chapters", "corrections", "text") if group.nameless else ("deck",)
+    ):
         lone = [file for file in unmatched if file.kind == kind]
         if not group.of_kind(kind) and len({name_key(file.stem).partition(".")[0] for file in lone}) == 1:
             group.side_files += lone
@@ -173,6 +176,11 @@ def _report_unmatched(file: File, notes: Notes | None, linked: bool, contents: C
             return
         if opening.startswith("---") and _WITHHOLDS.search(opening):
             raise UsageError(f"{file.path}: it trims or withholds, but notes must end in .md. Rename it.")
+    elif file.kind == "corrections":
+        raise UsageError(
+            f"{file.path}: it corrects a lecture, but no recording has its name. "
+            "Give it the recording's name, or remove it."
+        )
     elif notes and (notes.draft or notes.removals):
         raise UsageError(
             f"{file.path}: it trims or withholds a lecture, but no recording has its name. "

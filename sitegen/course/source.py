@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from sitegen.course.corrections.file import Correction, read_corrections
 from sitegen.course.frontmatter import Notes
 from sitegen.course.grouping import Group, caption_stems
 from sitegen.course.names import (
@@ -38,6 +39,8 @@ class Source:
     notes: Notes
     attachments: dict[str, Path] = field(default_factory=dict)
     deck_is_guessed: bool = False  # Only its being the folder's one document makes it the deck.
+    corrections_file: Path | None = None
+    corrections: tuple[Correction, ...] = ()
 
     @property
     def files(self) -> list[Path]:
@@ -47,6 +50,7 @@ class Source:
             self.deck,
             self.chapters,
             self.notes_file,
+            self.corrections_file,
         )
         return [path for path in every if path]
 
@@ -85,12 +89,12 @@ def source_of(
         title = title_from(course.name) + (f" ({number})" if siblings > 1 else "")
 
     chosen: dict[str, Path] = {}
-    for kind in ("deck", "chapters", "notes"):
+    for kind in ("deck", "chapters", "notes", "corrections"):
         for file in group.of_kind(kind):
             if chosen.setdefault(kind, file.path) == file.path:
                 continue
-            if kind == "notes":
-                raise UsageError(f"{file.path}: {chosen[kind].name} is this lecture's notes too. Keep one.")
+            if kind in ("notes", "corrections"):
+                raise UsageError(f"{file.path}: {chosen[kind].name} is this lecture's {kind} too. Keep one.")
             if kind == "chapters":
                 warnings.append(f"{file.path}: not used, because {chosen[kind].name} is. Keep one.")
     notes = all_notes[chosen["notes"]] if "notes" in chosen else Notes()
@@ -117,6 +121,8 @@ def source_of(
         chapters=chosen.get("chapters"),
         notes_file=chosen.get("notes"),
         notes=notes,
+        corrections_file=chosen.get("corrections"),
+        corrections=read_corrections(chosen["corrections"]) if "corrections" in chosen else (),
         deck_is_guessed=not notes.deck
         and any(
             file.path == chosen.get("deck") and name_key(file.stem) != "slides" for file in group.adopted

@@ -2,6 +2,8 @@
 
 import re
 
+from sitegen.export.formats import clock
+
 # 1:02:03, 62:03, 12.30, 12:30.5 and 1h 2m 3s.
 CLOCK = r"\d{1,3}(?::\d{1,2}){1,2}(?:[.,]\d{1,3})?|\d{1,3}(?:\.\d\d){1,2}"
 _UNITS = r"(?:(\d+) ?h)? ?(?:(\d+) ?m(?:in)?)? ?(?:(\d+(?:\.\d+)?) ?s(?:ec)?)?"
@@ -21,3 +23,9 @@ def parse_time(text: str) -> float:
     if text and (units := re.fullmatch(_UNITS, text)):
         return sum(float(n or 0) * scale for n, scale in zip(units.groups(), (3600, 60, 1), strict=True))
     raise ValueError(f'"{text}" is not a time such as 12:30 or 1:02:03')
+
+
+def exact_clock(seconds: float) -> str:
+    """A time to the hundredth of a second, with no needless digits."""
+    whole, hundredths = divmod(round(seconds * 100), 100)
+    return clock(whole) + f".{hundredths:02}".rstrip("0").rstrip(".")

@@ -30,6 +30,7 @@ AUDIO = (".m4a", ".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".aac", ".wma
 RECORDINGS = VIDEO + AUDIO
 _ENDINGS = {
     "chapters": (".chapters.txt", ".chapters.vtt", ".chapters.txt.txt"),
+    "corrections": (".corrections.txt", ".corrections.txt.txt"),
     "recording": RECORDINGS,
     "deck": (".pdf", ".pptx", ".ppt", ".key", ".odp"),
     "notes": (".md", ".markdown", ".md.txt"),

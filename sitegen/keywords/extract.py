@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sitegen.config import IndexSettings
 from sitegen.keywords.acronyms import find_acronyms
@@ -130,7 +130,7 @@ def _apply_settings(
     settings: IndexSettings,
     glossary: Sequence[str],
 ) -> dict[str, KeywordDraft]:
-    """Add the author's terms as they spell them, then merge, then hide."""
+    """Add the author's terms as they spell them, then merge."""
     variants = [variant for group in settings.merge.values() for variant in group]
     wanted = {
         term_key(text, language): text for text in (*glossary, *variants, *settings.add, *settings.merge)
@@ -150,11 +150,17 @@ def _apply_settings(
             mentions = [mention for part in parts for mention in part.mentions]
             aliases = [text for text in others if term_key(text, language) != term_key(name, language)]
             terms[term_key(name, language)] = KeywordDraft(name, mentions, aliases=aliases)
+    return terms
 
-    hidden = {term_key(text, language) for text in settings.hide}
-    for term in terms.values():
-        term.aliases = [alias for alias in term.aliases if term_key(alias, language) not in hidden]
-    return {key: term for key, term in terms.items() if key not in hidden}
+
+def without_hidden(keywords: Sequence[Keyword], hide: Sequence[str], language: str) -> tuple[Keyword, ...]:
+    """Apart from the finding, so that hiding a term changes no other and finds nothing again."""
+    hidden = {term_key(text, language) for text in hide}
+    return tuple(
+        replace(keyword, aliases=tuple(a for a in keyword.aliases if term_key(a, language) not in hidden))
+        for keyword in keywords
+        if term_key(keyword.term, language) not in hidden
+    )
 
 
 def _outside_longer_terms(mentions: Mapping[str, Sequence[Mention]]) -> dict[str, Sequence[Mention]]:

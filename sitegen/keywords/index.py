@@ -30,10 +30,10 @@ class _Use(NamedTuple):
     keyword: Keyword
 
 
-def build_index(
-    lectures: Sequence[tuple[str, str, tuple[Keyword, ...]]], settings: IndexSettings
-) -> tuple[IndexEntry, ...]:
-    """`lectures` holds each one's slug, language and keywords, in the course's order."""
+Lectures = Sequence[tuple[str, str, tuple[Keyword, ...]]]  # Each one's slug, language and keywords.
+
+
+def _grouped(lectures: Lectures, settings: IndexSettings) -> dict[str, list[_Use]]:
     uses = [_Use(slug, language, keyword) for slug, language, keywords in lectures for keyword in keywords]
     languages = sorted({language for _, language, _ in lectures})
     same_as = _clippings(uses) | _long_forms(uses)
@@ -43,13 +43,31 @@ def build_index(
     # An acronym follows its long form into the entry that absorbs it.
     same_as = {key: same_as.get(target, target) for key, target in same_as.items()}
     hidden = _keys(settings.hide, languages)
-
     groups = defaultdict(list)
     for use in uses:
         if (key := term_key(use.keyword.term, use.language)) not in hidden:
             groups[same_as.get(key, key)].append(use)
-    hours = sum(max((max(k.times) for k in keywords), default=0) for _, _, keywords in lectures) / 3600
-    kept = _choose({key: group for key, group in groups.items() if key not in hidden}, len(lectures), hours)
+    return {key: group for key, group in groups.items() if key not in hidden}
+
+
+def build_index(
+    lectures: Lectures, settings: IndexSettings, found: Lectures | None = None
+) -> tuple[IndexEntry, ...]:
+    """`found` are the lectures' keywords as they were before the author's settings.
+
+    Entries are chosen among those, so that hiding or merging some brings in no others.
+    """
+    found = lectures if found is None else found
+    languages = sorted({language for _, language, _ in lectures})
+    hidden = _keys(settings.hide, languages)
+    hours = sum(max((max(k.times) for k in keywords), default=0) for _, _, keywords in found) / 3600
+    chosen = _choose(_grouped(found, IndexSettings()), len(found), hours).keys()
+    kept = {
+        key: group
+        for key, group in _grouped(lectures, settings).items()
+        if key in chosen
+        or any(use.keyword.weight >= 1 or term_key(use.keyword.term, use.language) in chosen for use in group)
+    }
     merged = {term_key(name, language): name for name in settings.merge for language in languages}
     names = {key: merged.get(key) or _name(key, group) for key, group in kept.items()}
     related = relate(

@@ -1,3 +1,6 @@
+from dataclasses import replace
+from itertools import product
+
 import pytest
 
 from sitegen.config import IndexSettings
@@ -86,3 +89,16 @@ def test_terms_that_no_lecture_has_are_named():
 
 def test_no_lectures_no_entries():
     assert index() == index([]) == {}
+
+
+def test_hiding_and_merging_bring_in_no_other_entries():
+    found = tuple(
+        Keyword(f"term {a}{b}x", (n,), 0.6 - n / 500) for n, (a, b) in enumerate(product("bcdfg", "aeiouy"))
+    )
+    before = {entry.term for entry in build_index([("one", "en", found)], IndexSettings())}
+    assert len(before) < len(found)
+    hide, first, second = tuple(k.term for k in found[:10]), found[10].term, found[11].term
+    settings = IndexSettings(hide=hide, merge={first: (second,)})
+    keywords = (replace(found[10], weight=1.0), *found[12:])
+    after = build_index([("one", "en", keywords)], settings, [("one", "en", found)])
+    assert {entry.term for entry in after} == before - {*hide, second}

@@ -5,7 +5,7 @@ import pytest
 
 from sitegen.config import IndexSettings
 from sitegen.keywords.alignment import warp
-from sitegen.keywords.extract import find_keywords
+from sitegen.keywords.extract import find_keywords, without_hidden
 from sitegen.keywords.forms import term_key
 from sitegen.keywords.index import build_index
 from sitegen.model import Sentence, Slide
@@ -36,6 +36,7 @@ def speech(lines):
 
 def keywords(lines=LECTURE, slides=(), glossary=(), language="en", **settings):
     found = find_keywords(speech(lines), slides, language, IndexSettings(**settings), glossary)
+    found = without_hidden(found, settings.get("hide", ()), language)
     return {keyword.term: keyword for keyword in found}
 
 
