@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from sitegen.build.values import Analysis, AnalysisInputs, Inputs, Survey, Vocabulary
+from sitegen.build.values import Analysis, AnalysisInputs, Inputs, Survey
 from sitegen.chapters.find import add_keyphrases, find_chapters
 from sitegen.config import IndexSettings
 from sitegen.course.corrections.anchors import Script
@@ -17,15 +17,15 @@ from sitegen.course.corrections.slides import CorrectedSlides
 from sitegen.course.corrections.transcript import CorrectedTranscript, with_speakers
 from sitegen.course.trim import trim_prosody, trim_sentences, trim_slides
 from sitegen.keywords.extract import find_keywords, without_hidden
-from sitegen.model import CaptionTrack, Chapter, Content, Keyword, Prosody, Sentence, Slide, Word
+from sitegen.model import CaptionTrack, Chapter, Content, Keyword, Prosody, Sentence, Slide, Span
 from sitegen.running.runner import StageRunner
 from sitegen.slides.decks.align import align_deck
 from sitegen.slides.poster import poster
-from sitegen.speech.recognise import adapt
-from sitegen.speech.terms import gather_terms
+from sitegen.spans import without
 from sitegen.summary.prosody import measure_prosody
 from sitegen.summary.score import summarise
-from sitegen.text.corrections import apply_replacements, keep_word_times, name_speakers
+from sitegen.text.corrections import apply_replacements, name_speakers
+from sitegen.text.crossing import doubtful_spans
 from sitegen.text.cues import make_cues
 from sitegen.text.sentences import sentences_from_cues, sentences_from_words
 
@@ -39,21 +39,6 @@ class Shown:
     sentences: tuple[Sentence, ...]
     translations: dict[str, tuple[Sentence, ...]]  # By language.
     slides: tuple[Slide, ...]
-
-
-def boost(
-    inputs: Inputs, survey: Survey, vocabulary: Vocabulary, alpha: float, runner: StageRunner
-) -> tuple[Word, ...]:
-    """The recognised words, once the course's terms are weighed in."""
-    assert inputs.voice and survey.sound and survey.recognition
-    terms = gather_terms(
-        vocabulary.glossary,
-        vocabulary.notes,
-        survey.slides_expected,
-        vocabulary.course_terms,
-        survey.language,
-    )
-    return adapt(inputs.voice, survey.sound, survey.recognition, terms, inputs.engine, alpha, runner)
 
 
 def analyse(brief: AnalysisInputs, runner: StageRunner) -> Analysis:
@@ -104,8 +89,6 @@ def uncorrected_transcript(
 ) -> tuple[Sentence, ...]:
     if survey.own_track:
         sentences = _track_sentences(survey.own_track, brief, runner)
-        if brief.drafted:
-            sentences = runner.run("timing words", keep_word_times, sentences, brief.drafted)
     else:
         words = brief.recognised.load() if brief.recognised else ()
         sentences = runner.run("finding sentences", sentences_from_words, words, survey.language)
@@ -119,22 +102,33 @@ def uncorrected_slides(brief: AnalysisInputs, survey: Survey, runner: StageRunne
         return runner.run(
             "aligning the deck", align_deck, survey.deck, heard, survey.duration, survey.language, runner
         )
-    return survey.slides_seen
+    return survey.slides_whole
+
+
+def spoken_spans(survey: Survey, track: CaptionTrack | None) -> tuple[Span, ...]:
+    """Where the words of a track, or the recognised ones, are published."""
+    removed = without([(0.0, survey.duration)], survey.heard)
+    if not (track and removed):
+        return survey.heard
+    translated = track.language != survey.language
+    return without(survey.heard, doubtful_spans(track.cues, removed, track.language, translated))
 
 
 def show(brief: AnalysisInputs, survey: Survey, runner: StageRunner) -> Shown:
     timeline, language = survey.timeline, survey.language
-    sentences = trim_sentences(transcript(brief, survey, runner), timeline)
+    said = transcript(brief, survey, runner)
+    sentences = trim_sentences(said, timeline, spoken_spans(survey, survey.own_track))
     translations = {
         track.language: trim_sentences(
-            with_speakers(_track_sentences(track, brief, runner), brief.corrections), timeline
+            with_speakers(_track_sentences(track, brief, runner), brief.corrections),
+            timeline,
+            spoken_spans(survey, track),
         )
         for track in survey.tracks
         if track.language != language
     }
-    slides = trim_slides(
-        CorrectedSlides(uncorrected_slides(brief, survey, runner), brief.corrections).slides, timeline
-    )
+    left = survey.slides_seen if brief.inputs.picture else uncorrected_slides(brief, survey, runner)
+    slides = trim_slides(CorrectedSlides(left, brief.corrections).slides, timeline, survey.seen)
     return Shown(language, timeline.duration, sentences, translations, slides)
 
 
@@ -196,6 +190,5 @@ def _poster(brief: AnalysisInputs, survey: Survey, slides: tuple[Slide, ...], ru
     inputs = brief.inputs
     if not inputs.picture:
         return next((slide.image for slide in slides if slide.image), "")
-    kept = survey.timeline.kept
     seen = CorrectedSlides(survey.slides_seen, of_kind(brief.corrections, NOT_A_SLIDE)).slides
-    return runner.run("making a poster", poster, inputs.picture, seen, kept, runner)
+    return runner.run("making a poster", poster, inputs.picture, seen, survey.seen, runner)

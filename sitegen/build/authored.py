@@ -5,11 +5,12 @@ from sitegen.course.chapter_file import parse_chapters
 from sitegen.errors import LectureError
 from sitegen.model import CaptionTrack, Chapter
 from sitegen.running.runner import StageRunner
+from sitegen.spans import length, without
 from sitegen.text.files import read_text
 from sitegen.text.language import detect_language, language_code
 
 _OVERRUN_SECONDS = 10
-_LEAST_COVERAGE = 0.6
+_MOST_MISSING = 0.4
 
 
 def _code(tag: str) -> str:
@@ -45,9 +46,8 @@ def author_tracks(inputs: Inputs, runner: StageRunner) -> tuple[CaptionTrack, ..
             continue
         tracks[language] = CaptionTrack(language, cues, is_automatic(text, path.name))
         end, duration = max(cue.end for cue in cues), inputs.duration
-        if duration and (
-            end > duration + _OVERRUN_SECONDS or end < min(_LEAST_COVERAGE * duration, duration - 60)
-        ):
+        missing = length(without([(end, duration)], inputs.removals.unheard))
+        if duration and (end > duration + _OVERRUN_SECONDS or missing > max(_MOST_MISSING * duration, 60)):
             runner.warn(
                 f"the captions in {path.name} end at {end:.0f} s but the recording at {duration:.0f} s, "
                 "so they seem to be from another cut. Replace them, or remove them to have the speech "

@@ -9,23 +9,23 @@ from sitegen.build.authored import author_chapters
 from sitegen.build.finishing import titled
 from sitegen.build.preparing import prepare
 from sitegen.build.reporting import BuildObserver
-from sitegen.build.steps import brief_all, drafted_words_key, survey
-from sitegen.build.values import Briefed, Inputs
+from sitegen.build.steps import brief_all, survey
+from sitegen.build.values import AnalysisInputs, Briefed, Inputs
 from sitegen.config import Quality
 from sitegen.course.chapter_file import format_chapters
 from sitegen.course.discover import discover, lone_source
 from sitegen.course.draft_marks import is_untouched_draft, marked
 from sitegen.course.settings import SETTINGS_FILE, load_settings
-from sitegen.course.trim import restore_chapters
+from sitegen.course.trim import restore_chapters, trim_sentences
 from sitegen.course.walk import classify
 from sitegen.disk import write_whole
 from sitegen.errors import LectureError, UsageError
 from sitegen.export.webvtt import captions_vtt
-from sitegen.model import Chapter
+from sitegen.model import Chapter, Sentence, Timeline
 from sitegen.running.runner import StageRunner
 from sitegen.running.workspace import CACHE, open_workspace
 from sitegen.text.corrections import doubtful_words
-from sitegen.text.cues import make_cues
+from sitegen.text.cues import draft_cues
 
 
 @dataclass(frozen=True)
@@ -61,13 +61,10 @@ def _write_draft(lecture: Briefed, runner: StageRunner) -> Draft:
     texts, kept, doubtful = {}, [], []
     if source.chapters:
         kept.append(source.chapters)
-    elif chapters := _original_chapters(lecture, runner):
+    elif chapters := _published_chapters(lecture, runner):
         texts[".chapters.txt"] = format_chapters(chapters)
-    if brief.recognised and (words := brief.recognised.load()):
-        # Kept so that, once the draft is edited, its unchanged words keep their times with no recognition.
-        runner.cache.save(drafted_words_key(brief.inputs.voice), words)
-        sentences = transcript(brief, brief.survey.load(), runner)
-        texts[".vtt"] = captions_vtt(make_cues(sentences, language))
+    if brief.recognised and (sentences := _heard_sentences(brief, runner)):
+        texts[".vtt"] = captions_vtt(draft_cues(sentences, language))
         doubtful = [
             DoubtfulWord(word.text, source.name, word.start, sentence.text)
             for sentence in sentences
@@ -86,11 +83,16 @@ def _write_draft(lecture: Briefed, runner: StageRunner) -> Draft:
     return Draft(written, kept, doubtful)
 
 
-def _original_chapters(lecture: Briefed, runner: StageRunner) -> tuple[Chapter, ...]:
-    if lecture.author_chapters:
-        return lecture.author_chapters
-    found = lecture.brief.survey.load()
-    chapters = chapters_of(lecture.brief, found, show(lecture.brief, found, runner), runner)
+def _heard_sentences(brief: AnalysisInputs, runner: StageRunner) -> tuple[Sentence, ...]:
+    """On the original recording, but without what is removed: a draft may well be shared or committed."""
+    found = brief.survey.load()
+    return trim_sentences(transcript(brief, found, runner), Timeline(((0.0, found.duration),)), found.heard)
+
+
+def _published_chapters(lecture: Briefed, runner: StageRunner) -> tuple[Chapter, ...]:
+    """Those that the site has, on the original recording."""
+    found, chapters = lecture.brief.survey.load(), lecture.published_chapters
+    chapters = chapters or chapters_of(lecture.brief, found, show(lecture.brief, found, runner), runner)
     return titled(restore_chapters(chapters, found.timeline), lecture.source)
 
 
@@ -118,7 +120,7 @@ def lecture_chapters(
         found = attempts.each(_chapters_of_recording, inputs)
         if found == [()]:
             briefed = brief_all(attempts.each(survey, inputs), settings, contents.glossary, attempts)
-            found = attempts.each(_original_chapters, briefed)
+            found = attempts.each(_published_chapters, briefed)
     if attempts.failures:
         raise LectureError(attempts.failures[0])
     return found[0], contents.warnings + attempts.warnings

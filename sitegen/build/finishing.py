@@ -8,7 +8,6 @@ from sitegen.build.media import with_chapters
 from sitegen.build.values import Analysed, Analysis, Finished, Stored
 from sitegen.config import Settings
 from sitegen.course.source import Source
-from sitegen.course.trim import trim_chapters
 from sitegen.media.encode import Job
 from sitegen.model import Chapter, Document, Media
 from sitegen.running.runner import Saved, StageRunner
@@ -17,14 +16,18 @@ from sitegen.running.runner import Saved, StageRunner
 def finish(settings: Settings, jobs: dict[str, Job], lecture: Analysed, runner: StageRunner) -> Finished:
     source, inputs, overview = lecture.source, lecture.briefed.brief.inputs, lecture.briefed.surveyed.overview
     chapters = runner.run("listing chapters", _chapters, lecture.analysis)
-    if authors := trim_chapters(lecture.briefed.author_chapters, overview.timeline):
+    if authors := lecture.briefed.published_chapters:
         keyphrases = {chapter.start: chapter.keyphrases for chapter in chapters}
         chapters = tuple(replace(chapter, keyphrases=keyphrases[chapter.start]) for chapter in authors)
-    else:
-        chapters = titled(chapters, source)
+    chapters = titled(chapters, source)
     media, files = None, {}
     if source.notes.url:
         media = Media(source.notes.url, has_picture=bool(inputs.picture or not inputs.voice))
+        if inputs.removals:
+            runner.warn(
+                "`hide` and `mute` removed only its text and stills: the host still has the whole recording, "
+                "and the page plays it. Remove those stretches there too."
+            )
     elif job := jobs.get(source.name):
         published = with_chapters(job, chapters, runner)
         media, files = published.media, {published.media.url: published.name}

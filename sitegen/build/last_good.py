@@ -35,9 +35,12 @@ def _record_path(source: Source, settings: Settings) -> str:
     """Changes with everything that hides something, so that a kept page never shows what is now hidden."""
     notes, removals = source.notes, source.notes.removals
     hidden = (removals.start, removals.end, removals.cut, notes.url, notes.speaker, source.deck is None)
+    # Named only when there are any, so that the records of releases without them are still found.
+    later = [(removals.hide, removals.mute)] if removals.hide or removals.mute else []
     shown = (settings.download_deck, settings.speakers, settings.replace, settings.index)
     corrected = map(format_correction, source.corrections)
-    return f".sitegen-kept/{digest(source.name, hidden, shown, settings.publish.media_url, *corrected)}"
+    name = digest(source.name, hidden, shown, settings.publish.media_url, *later, *corrected)
+    return f".sitegen-kept/{name}"
 
 
 def record(finished: Finished, settings: Settings, runner: StageRunner) -> Stored:

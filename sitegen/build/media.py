@@ -15,6 +15,7 @@ from sitegen.media.encode import Job, media_name, publish_media
 from sitegen.model import Chapter, Media, costly
 from sitegen.publish.budget import Planned, plan
 from sitegen.running.runner import StageRunner, Trace
+from sitegen.spans import without
 
 _PAGE_BYTES_AN_HOUR = 1_500_000
 
@@ -38,9 +39,19 @@ def plan_media(lectures: Sequence[Surveyed], settings: Settings, github_pages: b
 
 def _job(lecture: Surveyed) -> Job | None:
     inputs, overview = lecture.inputs, lecture.overview
-    if lecture.source.notes.url or not (inputs.picture or overview.sound):
+    picture = inputs.picture if overview.seen else None
+    if lecture.source.notes.url or not (picture or overview.sound):
         return None
-    return Job(inputs.picture, inputs.voice if overview.sound else None, overview.sound, overview.timeline)
+    hidden = inputs.removals.hide
+    return Job(
+        picture,
+        inputs.voice if overview.sound else None,
+        overview.sound,
+        overview.timeline,
+        hidden=hidden,
+        covered=without(overview.timeline.kept, overview.seen + hidden),
+        muted=inputs.removals.mute,
+    )
 
 
 def _other_bytes(lecture: Surveyed, settings: Settings) -> int:

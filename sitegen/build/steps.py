@@ -1,8 +1,7 @@
 """The steps that every command takes lectures through: survey, brief and analyse."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from operator import call
 
@@ -10,12 +9,9 @@ from sitegen.build import stages
 from sitegen.build.attempts import Attempts
 from sitegen.build.authored import author_chapters
 from sitegen.build.media import encoded
-from sitegen.build.values import Analysed, AnalysisInputs, Briefed, Inputs, Surveyed, Vocabulary
+from sitegen.build.values import Analysed, AnalysisInputs, Briefed, Inputs, Overview, Surveyed, Vocabulary
 from sitegen.config import Settings
-from sitegen.course.trim import trim_chapters
-from sitegen.digests import digest
 from sitegen.media.encode import Job
-from sitegen.model import Recording, Word
 from sitegen.running.runner import StageRunner
 
 # With less text than this to analyse, starting a process for each worker costs more than it saves.
@@ -31,17 +27,13 @@ def brief_all(
     surveyed: Sequence[Surveyed], settings: Settings, glossary: tuple[str, ...], attempts: Attempts
 ) -> list[Briefed]:
     """Recognition favours the terms on the slides of all the lectures in its language."""
-    found: dict[str, set[str]] = defaultdict(set)
-    for lecture in surveyed:
-        found[lecture.overview.language].update(lecture.overview.terms)
-    terms = {language: tuple(sorted(each)) for language, each in found.items()}
-    return attempts.each(partial(_brief, settings, glossary, terms), surveyed)
+    return attempts.each(partial(_brief, settings, glossary, [each.overview for each in surveyed]), surveyed)
 
 
 def _brief(
     settings: Settings,
     glossary: tuple[str, ...],
-    terms: dict[str, tuple[str, ...]],
+    course: Sequence[Overview],
     lecture: Surveyed,
     runner: StageRunner,
 ) -> Briefed:
@@ -49,36 +41,34 @@ def _brief(
     chapters = author_chapters(inputs, overview.duration, runner)
     recognised = None
     if overview.recognised:
-        vocabulary = Vocabulary(glossary, notes.body, terms[overview.language])
+        alike = [each for each in course if each.language == overview.language]
+        terms = tuple(sorted({term for each in alike for term in each.terms}))
+        published = tuple(sorted({term for each in alike for term in each.published_terms}))
+        vocabulary = Vocabulary(glossary, notes.body, terms)
         recognised = runner.stage(
             "checking terms", stages.boost, inputs, lecture.survey, vocabulary, settings.speech.alpha, runner
         )
+        if inputs.removals or published != terms:
+            recognised = runner.stage(
+                "checking terms", stages.unprompt, lecture.survey, recognised, vocabulary, published
+            )
     brief = AnalysisInputs(
         inputs=inputs,
         survey=lecture.survey,
         recognised=recognised,
-        drafted=_drafted_words(inputs.voice, runner),
         speaker=notes.speaker,
         speakers=settings.speakers,
         replacements=settings.replace,
         glossary=glossary,
         index=settings.index,
         chapters=settings.chapters,
-        author_spans=tuple((c.start, c.end) for c in trim_chapters(chapters, overview.timeline)),
         corrections=lecture.source.corrections,
     )
-    return Briefed(lecture.source, lecture, chapters, brief)
-
-
-def drafted_words_key(voice: Recording | None) -> str:
-    return digest("drafted words", 1, voice and voice.digest)
-
-
-def _drafted_words(voice: Recording | None, runner: StageRunner) -> tuple[Word, ...]:
-    runner.trace.keys.add(key := drafted_words_key(voice))
-    with suppress(KeyError):
-        return tuple(runner.cache.load(key, tuple[Word, ...]))
-    return ()
+    trimmed = chapters
+    if chapters and inputs.removals:
+        trimmed = runner.run("listing chapters", stages.trim_chapters, chapters, brief, runner)
+    brief = replace(brief, author_spans=tuple((chapter.start, chapter.end) for chapter in trimmed))
+    return Briefed(lecture.source, lecture, chapters, trimmed, brief)
 
 
 def analyse_all(

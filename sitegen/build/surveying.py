@@ -4,8 +4,8 @@ import os
 
 from sitegen.build.authored import author_tracks, original_duration
 from sitegen.build.reporting import RECOGNISING
+from sitegen.build.terms import slides_left
 from sitegen.build.values import Inputs, Overview, Survey
-from sitegen.course.trim import trim_slides
 from sitegen.errors import LectureError, ProgramError
 from sitegen.model import CaptionTrack, Document, Slide, Sound, Timeline
 from sitegen.publish.budget import shows_slides
@@ -14,6 +14,8 @@ from sitegen.running.workers import WorkerError
 from sitegen.slides.decks.align import spread_deck
 from sitegen.slides.decks.deck import Deck, read_deck
 from sitegen.slides.find import find_slides
+from sitegen.slides.slivers import without_slivers
+from sitegen.spans import length, without
 from sitegen.speech.recognise import detect_language, recognise
 from sitegen.speech.sound import choose_sound
 from sitegen.speech.terms import slide_terms
@@ -28,30 +30,38 @@ def survey(inputs: Inputs, runner: StageRunner) -> Survey:
     language = _language(inputs, tracks, sound, runner)
     deck = _deck(inputs, language, runner)
 
-    seen: tuple[Slide, ...] = ()
+    seen, heard = (without(timeline.kept, gone) for gone in (inputs.removals.hide, inputs.removals.mute))
+    whole: tuple[Slide, ...] = ()
+    shown = whole
     if picture:
-        seen = runner.run("finding slides", find_slides, picture, deck, language, timeline.kept, runner)
-    expected = spread_deck(deck, duration) if deck and not seen else seen
+        seen = without_slivers(picture, seen, runner)
+        whole = runner.run("finding slides", find_slides, picture, deck, language, ((0.0, duration),), runner)
+        shown = runner.run("finding slides", find_slides, picture, deck, language, seen, runner)
+    expected = spread_deck(deck, duration) if deck and not whole else whole
 
     recognition = None
     if voice and sound and all(track.language != language for track in tracks):
         recognition = runner.run(
             RECOGNISING, recognise, voice, sound, language, expected, inputs.engine, runner
         )
-    return Survey(language, duration, timeline, sound, tracks, deck, seen, expected, recognition)
+    return Survey(
+        language, duration, timeline, seen, heard, sound, tracks, deck, shown, whole, expected, recognition
+    )
 
 
 def overview(found: Survey, runner: StageRunner) -> Overview:
-    slides = trim_slides(found.slides_expected, found.timeline)
+    slides = slides_left(found)
     pictures = {slide.image for slide in slides if slide.image}
     return Overview(
         language=found.language,
         duration=found.duration,
         timeline=found.timeline,
+        seen=found.seen,
         sound=found.sound,
         recognised=found.recognition is not None,
-        terms=slide_terms(slides, found.language),
-        shows_slides=bool(found.slides_seen) and shows_slides(slides, found.timeline.duration),
+        terms=slide_terms(found.slides_expected, found.language),
+        published_terms=slide_terms(slides, found.language),
+        shows_slides=bool(found.slides_seen) and shows_slides(slides, length(found.seen)),
         picture_bytes=sum(runner.picture(name).stat().st_size for name in pictures),
     )
 

@@ -63,11 +63,14 @@ class Survey:
     language: str
     duration: float
     timeline: Timeline
+    seen: tuple[Span, ...]  # The stretches whose picture is published.
+    heard: tuple[Span, ...]  # Those whose sound is.
     sound: Sound | None
     tracks: tuple[CaptionTrack, ...]  # The author's captions.
     deck: Deck | None
-    slides_seen: tuple[Slide, ...]  # In the picture.
-    slides_expected: tuple[Slide, ...]  # Those, or else the deck's pages, spread evenly.
+    slides_seen: tuple[Slide, ...]  # In the published picture, and read from it alone.
+    slides_whole: tuple[Slide, ...]  # In all of the picture. Never published.
+    slides_expected: tuple[Slide, ...]  # The whole ones, or else the deck's pages, spread evenly.
     recognition: Recognition | None
 
     @property
@@ -83,9 +86,11 @@ class Overview:
     language: str
     duration: float
     timeline: Timeline
+    seen: tuple[Span, ...]
     sound: Sound | None
     recognised: bool
-    terms: tuple[str, ...]
+    terms: tuple[str, ...]  # On all its slides, so that a removal changes nothing that is recognised.
+    published_terms: tuple[str, ...]  # On those that the removals leave.
     shows_slides: bool  # Whether the slides found in the picture can stand in for it.
     picture_bytes: int
 
@@ -114,15 +119,14 @@ class AnalysisInputs:
     inputs: Inputs
     survey: Saved[Survey]
     recognised: Saved[tuple[Word, ...]] | None
-    drafted: tuple[Word, ...]  # What was recognised when the captions were drafted.
     speaker: str
     speakers: dict[str, str]
     replacements: dict[str, str]
     glossary: tuple[str, ...]
     index: IndexSettings
     chapters: ChapterSettings
-    author_spans: tuple[Span, ...]  # Of the author's chapters, trimmed.
     corrections: tuple[Correction, ...]
+    author_spans: tuple[Span, ...] = ()  # Of the author's chapters, trimmed.
 
 
 @dataclass(frozen=True)
@@ -130,6 +134,7 @@ class Briefed:
     source: Source
     surveyed: Surveyed
     author_chapters: tuple[Chapter, ...]  # On the original recording; empty when they are left to us.
+    published_chapters: tuple[Chapter, ...]  # What the removals leave of them, on the published timeline.
     brief: AnalysisInputs
 
 

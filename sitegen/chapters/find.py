@@ -1,9 +1,11 @@
 """The chapter stage."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sitegen.chapters.contents import table_of_contents, with_key_phrases
 from sitegen.chapters.material import Material, embed_sentences
+from sitegen.chapters.titles.choose import choose_titles
 from sitegen.chapters.transcript import Transcript
 from sitegen.chapters.weights import shipped_weights
 from sitegen.config import ChapterSettings
@@ -30,3 +32,13 @@ def add_keyphrases(
     """Give key phrases to chapters that the author wrote."""
     transcript = Transcript(sentences, max((chapter.end for chapter in chapters), default=0.0), language)
     return with_key_phrases(chapters, Material(transcript, slides, None))
+
+
+def add_titles(
+    chapters: Sequence[Chapter], sentences: Sequence[Sentence], slides: Sequence[Slide], language: str
+) -> tuple[Chapter, ...]:
+    """Name those of the author's chapters that have no title."""
+    material = Material(Transcript(sentences, chapters[-1].end, language), slides, None)
+    given = {at: chapter.title for at, chapter in enumerate(chapters) if chapter.title}
+    choices = choose_titles(material, [(c.start, c.end) for c in chapters], shipped_weights().titles, given)
+    return tuple(replace(c, title=choice.title) for c, choice in zip(chapters, choices, strict=True))

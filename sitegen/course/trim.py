@@ -3,17 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sitegen.model import Chapter, Prosody, Sentence, Slide, Timeline
+from sitegen.model import Chapter, Prosody, Sentence, Slide, Span, Timeline, Word
+from sitegen.spans import within
 
-# Less than this of a slide or a chapter is an overlap at a join, not something shown.
-_SLIVER = 0.5
+# Less than this of a slide is what a removal left over, not something shown.
+_SLIVER = 1.0
+_WORD_SLACK = 0.05  # Seconds by which a word may reach into a removed stretch.
 
 
-def trim_sentences(sentences: Sequence[Sentence], timeline: Timeline) -> tuple[Sentence, ...]:
-    """A sentence that a cut runs through becomes two."""
+def is_spoken_in(word: Word, span: Span) -> bool:
+    slack = min(_WORD_SLACK, (word.end - word.start) / 2)
+    return span[0] <= word.start + slack and word.end - slack <= span[1]
+
+
+def trim_sentences(
+    sentences: Sequence[Sentence], timeline: Timeline, spans: Sequence[Span]
+) -> tuple[Sentence, ...]:
+    """Only the words that lie in `spans`. A sentence that a removal runs through becomes two."""
     trimmed = []
     for sentence in sentences:
-        for start, end in timeline.kept:
+        for start, end in spans:
             if sentence.end < start or sentence.start > end:
                 continue
             words = tuple(
@@ -21,41 +30,28 @@ def trim_sentences(sentences: Sequence[Sentence], timeline: Timeline) -> tuple[S
                     word, start=timeline.published(word.start), end=timeline.published(min(word.end, end))
                 )
                 for word in sentence.words
-                if start <= (word.start + word.end) / 2 <= end
+                if is_spoken_in(word, (start, end))
             )
             if words:
                 trimmed.append(replace(sentence, words=words))
     return tuple(trimmed)
 
 
-def _survives(start: float, end: float, timeline: Timeline) -> bool:
-    return timeline.published(end) - timeline.published(start) >= min(_SLIVER, (end - start) / 2)
-
-
-def trim_slides(slides: Sequence[Slide], timeline: Timeline) -> tuple[Slide, ...]:
+def trim_slides(slides: Sequence[Slide], timeline: Timeline, seen: Sequence[Span]) -> tuple[Slide, ...]:
+    """A slide that a removal runs through becomes two showings."""
     trimmed: list[Slide] = []
     first_showing: dict[int, int] = {}
     for position, slide in enumerate(slides):
-        if _survives(slide.start, slide.end, timeline):
+        for start, end in within((slide.start, slide.end), seen):
+            if end - start < min(_SLIVER, (slide.end - slide.start) / 2):
+                continue
             first = first_showing.setdefault(
                 position if slide.repeats is None else slide.repeats, len(trimmed)
             )
-            start, end = timeline.published(slide.start), timeline.published(slide.end)
+            start, end = timeline.published(start), timeline.published(end)
             trimmed.append(
                 replace(slide, start=start, end=end, repeats=first if first < len(trimmed) else None)
             )
-    return tuple(trimmed)
-
-
-def trim_chapters(chapters: Sequence[Chapter], timeline: Timeline) -> tuple[Chapter, ...]:
-    trimmed = []
-    part = ""
-    for chapter in chapters:
-        part = chapter.part or part
-        if _survives(chapter.start, chapter.end, timeline):
-            start, end = timeline.published(chapter.start), timeline.published(chapter.end)
-            trimmed.append(replace(chapter, start=start, end=end, part=part))
-            part = ""
     return tuple(trimmed)
 
 

@@ -9,7 +9,8 @@ import ffmpeg
 from sitegen.media import filters
 from sitegen.media.ffmpeg import file_url, run, source
 from sitegen.media.probe import is_interlaced
-from sitegen.model import Media, Recording, Sound, Timeline, VideoStream
+from sitegen.model import Media, Recording, Sound, Span, Timeline, VideoStream
+from sitegen.spans import without
 
 Options = dict[str, object]
 
@@ -32,6 +33,14 @@ class Job:
     sound: Sound | None
     timeline: Timeline
     rate: Rate | None = None
+    # Stretches of the original recording.
+    hidden: tuple[Span, ...] = ()
+    covered: tuple[Span, ...] = ()  # The picture before them stays up.
+    muted: tuple[Span, ...] = ()
+
+    @property
+    def seen(self) -> tuple[Span, ...]:
+        return without(self.timeline.kept, self.hidden + self.covered)
 
 
 def media_name(job: Job) -> str:
@@ -107,8 +116,9 @@ def _picture(job: Job, recording: Recording, video: VideoStream) -> tuple[Option
         frame_rate = limits.frame_rate
     chain = [
         *(["yadif"] if interlaced else []),
-        *filters.kept_picture(job.timeline, frame_rate),
+        *filters.kept_picture(job.timeline, job.seen, frame_rate),
         *filters.fitted(width, height),
+        *filters.blanked(job.timeline, job.hidden),
     ]
     options: Options = {"c:v": "libx264", "threads": 1, "preset": "veryfast", "crf": 23, "a53cc": 0}
     options |= {"maxrate": f"{ceiling}k", "bufsize": f"{_buffer(ceiling)}k", "g": 150, "fps_mode": "vfr"}
@@ -134,7 +144,7 @@ def _sound(job: Job, recording: Recording, sound: Sound, audio: Any) -> tuple[An
     options |= {"ac": 1 if job.rate else _channels(job), "ar": 44_100 if kilobits >= 64 else 24_000}
     if kilobits >= 64:
         options["aac_coder"] = "fast"
-    return filters.kept_sound(corrected(audio, sound), job.timeline), options
+    return filters.kept_sound(corrected(audio, sound), job.timeline, job.muted), options
 
 
 def _generous(job: Job) -> Rate:
@@ -155,7 +165,7 @@ def _channels(job: Job) -> int:
 
 
 def _picture_may_be_copied(job: Job) -> bool:
-    if not (job.picture and (video := job.picture.probe.video) and _is_whole(job.picture, job.timeline)):
+    if not (job.picture and (video := job.picture.probe.video) and _is_whole(job.picture, job.seen)):
         return False
     return (
         (video.codec, video.pixel_format) == ("h264", "yuv420p")
@@ -166,18 +176,16 @@ def _picture_may_be_copied(job: Job) -> bool:
 
 
 def _sound_may_be_copied(job: Job) -> bool:
-    if (
-        not (job.voice and job.sound and _is_whole(job.voice, job.timeline))
-        or job.sound.mix
-        or job.sound.gain
-    ):
+    if not (job.voice and job.sound) or job.sound.mix or job.sound.gain or job.muted:
+        return False
+    if not _is_whole(job.voice, job.timeline.kept):
         return False
     audio = next(audio for audio in job.voice.probe.audio if audio.index == job.sound.stream)
     return audio.codec == "aac" and audio.channels <= 2
 
 
-def _is_whole(recording: Recording, timeline: Timeline) -> bool:
-    start, end = timeline.kept[0]
+def _is_whole(recording: Recording, spans: tuple[Span, ...]) -> bool:
+    start, end = spans[0]
     return start <= 0 and end >= recording.probe.duration - 0.001
 
 

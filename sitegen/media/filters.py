@@ -1,38 +1,54 @@
 """FFmpeg filters that put a picture or a sound on the published timeline."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import ffmpeg
 
-from sitegen.model import Timeline
+from sitegen.model import Span, Timeline
+from sitegen.spans import within, without
 
 
-def kept_sound(audio: Any, timeline: Timeline) -> Any:
-    """Cut to the sample, so that no error adds up over the joins."""
+def kept_sound(audio: Any, timeline: Timeline, muted: Sequence[Span]) -> Any:
+    """Cut and muted to the sample, so that no error adds up over the joins."""
     copies = audio.filter("apad", whole_dur=f"{timeline.kept[-1][1]:.6f}").filter_multi_output("asplit")
-    parts = [
-        copies[number]
-        .filter("atrim", start=f"{start:.6f}", end=f"{end:.6f}")
-        .filter("asetpts", "PTS-STARTPTS")
-        for number, (start, end) in enumerate(timeline.kept)
-    ]
+    heard = without(timeline.kept, muted)
+    parts = []
+    for number, (start, end) in enumerate(sorted(heard + without(timeline.kept, heard))):
+        part = copies[number].filter("atrim", start=f"{start:.6f}", end=f"{end:.6f}")
+        part = part if (start, end) in heard else part.filter("volume", 0)
+        parts.append(part.filter("asetpts", "PTS-STARTPTS"))
     return ffmpeg.concat(*parts, v=0, a=1)
 
 
-def kept_picture(timeline: Timeline, frame_rate: float) -> list[str]:
-    """What was on screen at each tick of the kept time, each frame placed by its own timestamp."""
-    spans = [(f"{start:.6f}", f"{end:.6f}") for start, end in timeline.kept]
-    last = spans[-1][1]
+def kept_picture(timeline: Timeline, seen: Sequence[Span], frame_rate: float) -> list[str]:
+    """What was on screen at each tick of the kept time, each frame placed by its own timestamp.
+
+    Only frames from `seen` get through, and the last of them stays up where there are no others.
+    """
+    last = f"{timeline.kept[-1][1]:.6f}"
+    placed = "+".join(f"clip(T,{start:.6f},{end:.6f})-{start:.6f}" for start, end in timeline.kept)
     return [
         # Rounding up never shows a frame early, which at a join would be one that is cut.
         f"fps={frame_rate:.6f}:start_time=0:round=up",
         f"tpad=stop_mode=clone:stop_duration={last}",
         "settb=AVTB",
         f"trim=end={last}",
-        "select='" + "+".join(f"gte(t,{start})*lt(t,{end})" for start, end in spans) + "'",
-        "setpts='(" + "+".join(f"clip(T,{start},{end})-{start}" for start, end in spans) + ")/TB'",
+        f"select='{_during(seen)}'",
+        f"setpts='({placed})/TB'",
         f"fps={frame_rate:.6f}:start_time=0",
     ]
+
+
+def blanked(timeline: Timeline, hidden: Sequence[Span]) -> list[str]:
+    """A plain dark picture, on the published timeline, for the hidden stretches of the original."""
+    pieces = [piece for span in hidden for piece in within(span, timeline.kept)]
+    spans = [(timeline.published(start), timeline.published(end)) for start, end in pieces]
+    return [f"drawbox=color=black:t=fill:enable='{_during(spans)}'"] if spans else []
+
+
+def _during(spans: Sequence[Span]) -> str:
+    return "+".join(f"gte(t,{start:.6f})*lt(t,{end:.6f})" for start, end in spans)
 
 
 def fitted(width: int, height: int) -> list[str]:

@@ -11,12 +11,13 @@ from sitegen.slides.decks.match import Matcher
 from sitegen.slides.decks.page import Deck
 from sitegen.slides.finding import cells
 from sitegen.slides.finding.scenes import Scene, caption_band, find_scenes, is_blank
-from sitegen.slides.finding.stills import Still, divide, find_stills
+from sitegen.slides.finding.stills import Still, divide, find_stills, stills_in
 from sitegen.slides.finding.unique import Sighting, join_builds, mark_returns, only_slides
 from sitegen.slides.lines import Line
 from sitegen.slides.reading.headings import arrange
 from sitegen.slides.reading.read import read_picture
 from sitegen.slides.showings import to_slides
+from sitegen.spans import within
 
 SCAN_SHARE = 0.3  # Of the time, for the progress bar.
 
@@ -53,14 +54,19 @@ def find_slides(
 
 def scan(recording: Recording, kept: Sequence[Span], runner: Runner) -> tuple[list[Scene], cells.Grid]:
     """The scenes that show something, and where burnt-in captions are. No text is read."""
-    parts = [part for span in kept for part in divide(recording, span)]
-    stills: dict[Span, list[Still]] = {part.kept: [] for part in parts}
-    results = runner.map(find_stills, parts)
-    for done, (part, found) in enumerate(zip(parts, results, strict=True), 1):
-        stills[part.kept] += found
+    # Of the whole recording, so that a new removal decodes nothing again.
+    parts = divide(recording)
+    stills: list[Still] = []
+    for done, found in enumerate(runner.map(find_stills, parts), 1):
+        stills += found
         runner.progress(SCAN_SHARE * done / len(parts))
-    captions = caption_band([still for found in stills.values() for still in found])
-    scenes = [scene for (_, end), found in stills.items() for scene in find_scenes(found, end, captions)]
+    captions = caption_band(stills)
+    spans = within((0.0, recording.probe.duration), kept)
+    scenes = [
+        scene
+        for span in spans
+        for scene in find_scenes(stills_in(stills, span, recording.probe.duration), span[1], captions)
+    ]
     return [scene for scene in scenes if not is_blank(scene.still)], captions
 
 

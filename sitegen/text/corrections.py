@@ -1,10 +1,10 @@
-"""The author's say over a transcript: replacements, edited captions and speakers' names."""
+"""The author's say over a transcript: replacements and speakers' names."""
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby, islice
+from itertools import accumulate
 
 import regex
 
@@ -15,8 +15,6 @@ from sitegen.text.words import is_stop_word
 
 PARTICIPANT = "Participant"
 DOUBTFUL_BELOW = 0.5
-# A word further than this from where its caption puts it was moved by the author, who wins.
-SAME_PLACE_SECONDS = 4.0
 
 _LETTER = rf"[^\W{UNSPACED}]"
 _UNIT = regex.compile(rf"{_LETTER}+|\w")
@@ -72,54 +70,6 @@ def _substitute(words: list[Word], begin: int, end: int, text: str) -> None:
         if first and last == len(words) - 1:
             words[first - 1] = replace(words[first - 1], text=words[first - 1].text.rstrip(",、") + tail)
     words[first : last + 1] = pieces
-
-
-def keep_word_times(sentences: Sequence[Sentence], recognised: Sequence[Word]) -> tuple[Sentence, ...]:
-    """Give the words that the author left alone their recognised times, and fit the others between."""
-    from rapidfuzz.distance import Levenshtein
-
-    words = [word for sentence in sentences for word in sentence.words]
-    written, heard = list(_units(words)), list(_units(recognised))
-    spans: dict[int, tuple[float, float]] = {}
-    steps = Levenshtein.opcodes([unit[0] for unit in written], [unit[0] for unit in heard])
-    for block in steps.as_matching_blocks():
-        for offset in range(block.size):
-            _, at, guess, _ = written[block.a + offset]
-            _, _, start, end = heard[block.b + offset]
-            if abs(start - guess) <= SAME_PLACE_SECONDS:
-                spans[at] = (spans[at][0] if at in spans else start, end)
-    for kept, run in groupby(range(len(words)), key=spans.__contains__):
-        places = list(run)
-        first, last = places[0], places[-1]
-        if kept:
-            words[first : last + 1] = [Word(*spans[at], words[at].text) for at in places]
-        else:
-            earliest = spans[first - 1][1] if first else 0.0
-            latest = spans[last + 1][0] if last + 1 in spans else max(earliest, words[-1].end)
-            words[first : last + 1] = _fit(words[first : last + 1], min(earliest, latest), latest)
-    timed = iter(words)
-    return tuple(replace(s, words=tuple(islice(timed, len(s.words)))) for s in sentences)
-
-
-def _units(words: Sequence[Word]) -> Iterator[tuple[str, int, float, float]]:
-    """What is compared, with its word and times: recognisers and captions cut Japanese differently."""
-    for at, word in enumerate(words):
-        units = _UNIT.findall(word.text.casefold())
-        step = (word.end - word.start) / (len(units) or 1)
-        for place, unit in enumerate(units):
-            start = word.start + place * step
-            yield unit, at, round(start, 3), round(start + step, 3)
-
-
-def _fit(words: Sequence[Word], earliest: float, latest: float) -> list[Word]:
-    """Move the words, and squeeze them if need be, into a gap. A gap of about their size they fill."""
-    origin, length = words[0].start, words[-1].end - words[0].start
-    size = latest - earliest if latest - earliest < length + 1 else length
-    start, scale = min(max(origin, earliest), latest - size), size / (length or 1)
-    return [
-        Word(round(start + (w.start - origin) * scale, 3), round(start + (w.end - origin) * scale, 3), w.text)
-        for w in words
-    ]
 
 
 def name_speakers(cues: Sequence[Cue], names: Mapping[str, str], main: str) -> tuple[Cue, ...]:

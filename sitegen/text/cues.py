@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 
 from sitegen.model import Cue, Sentence, Word
@@ -19,17 +19,23 @@ _SENTENCE_END = 5.0  # On the scale of break_strength.
 def make_cues(sentences: Sequence[Sentence], language: str) -> tuple[Cue, ...]:
     cues: list[Cue] = []
     for speaker, turn in groupby(sentences, key=lambda sentence: sentence.speaker):
-        words: list[Word] = []
-        strengths: list[float] = []
-        for sentence in turn:
-            pieces = [piece for word in sentence.words for piece in _fitting(word)]
-            words += pieces
-            strengths += [
-                _SENTENCE_END,
-                *(break_strength(a.text, b.text, language) for a, b in pairwise(pieces)),
-            ]
-        cues += _Turn(words, strengths).cues(speaker)
+        cues += _turn(turn, language).cues(speaker)
     return tuple(_readable(cues))
+
+
+def draft_cues(sentences: Sequence[Sentence], language: str) -> tuple[Cue, ...]:
+    """Captions to correct and read back: each lies within a sentence, and lasts just as long as its words."""
+    return tuple(cue for sentence in sentences for cue in _turn([sentence], language).cues(sentence.speaker))
+
+
+def _turn(sentences: Iterable[Sentence], language: str) -> "_Turn":
+    words: list[Word] = []
+    strengths: list[float] = []
+    for sentence in sentences:
+        pieces = [piece for word in sentence.words for piece in _fitting(word)]
+        words += pieces
+        strengths += [_SENTENCE_END, *(break_strength(a.text, b.text, language) for a, b in pairwise(pieces))]
+    return _Turn(words, strengths)
 
 
 def _fitting(word: Word) -> list[Word]:

@@ -33,13 +33,12 @@ def sentences_from_words(words: Sequence[Word], language: str) -> tuple[Sentence
 
 def sentences_from_cues(cues: Sequence[Cue], language: str) -> tuple[Sentence, ...]:
     sentences: list[Sentence] = []
-    for speaker, turn in groupby(_one_at_a_time(cues), key=lambda cue: cue.speaker):
+    for speaker, turn in groupby(words_of_cues(cues), key=lambda timed: timed[0].speaker):
         words: list[Word] = []
         cue_starts = set()
-        for cue in turn:
+        for _, own in turn:
             cue_starts.add(len(words))
-            longest = 1 + SLOWEST_LETTER * reading_size(cue.text)
-            words += words_of(cue.text, cue.start, min(cue.end, cue.start + longest))
+            words += own
         sentences += [Sentence(part, speaker) for part in _split(words, cue_starts, language)]
     return _in_paragraphs(sentences, language)
 
@@ -63,15 +62,16 @@ def _pieces(line: str) -> Iterator[str]:
             yield (space if a == 0 else "") + chunk[a:b]
 
 
-def _one_at_a_time(cues: Sequence[Cue]) -> Iterator[Cue]:
-    """Overlapping cues are cut short, and those that start together share their time."""
+def words_of_cues(cues: Sequence[Cue]) -> Iterator[tuple[Cue, list[Word]]]:
+    """In order. The words of overlapping cues end early, and cues that start together share their time."""
     ordered = sorted((cue for cue in cues if cue.text.strip()), key=lambda cue: cue.start)
     groups = [list(group) for _, group in groupby(ordered, key=lambda cue: cue.start)]
     for group, following in zip(groups, [*groups[1:], None], strict=False):
         start, end = group[0].start, max(cue.end for cue in group)
         share = ((min(end, following[0].start) if following else end) - start) / len(group)
         for place, cue in enumerate(group):
-            yield Cue(start + place * share, start + (place + 1) * share, cue.text, cue.speaker)
+            first, longest = start + place * share, 1 + SLOWEST_LETTER * reading_size(cue.text)
+            yield cue, words_of(cue.text, first, first + min(share, longest))
 
 
 def _split(words: Sequence[Word], cue_starts: set[int], language: str) -> Iterator[tuple[Word, ...]]:

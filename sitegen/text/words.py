@@ -138,6 +138,10 @@ def is_stop_word(word: str, language: str) -> bool:
     return fold(word) in _stop_words(language)
 
 
+def content_stems(text: str, language: str) -> set[str]:
+    return {stem(word, language) for word in set(tokens(text, language)) if not is_stop_word(word, language)}
+
+
 @cache
 def _stop_words(language: str) -> frozenset[str]:
     if own := lexicon(language).stop_words:

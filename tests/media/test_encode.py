@@ -218,6 +218,28 @@ def test_nothing_trimmed_is_left_in_the_file(tmp_path, rate):
     assert {second_heard(samples, time) for time in np.arange(0.1, 5, 0.2)} == {2, 3, 6, 9, 10}
 
 
+@pytest.mark.parametrize("rate", [None, Rate(32, 28, 720, 2, slides=True)])
+@pytest.mark.parametrize("kept", [((0, 10),), ((0, 3), (4, 10))])
+def test_hidden_covered_and_muted_stretches_are_not_in_the_file(tmp_path, kept, rate):
+    ffmpeg(*clock(10), tmp_path / "a.mp4")
+    timeline, black = Timeline(kept), 0
+    removed = {"hidden": ((0, 1), (2, 5), (9, 99)), "covered": ((7, 8),), "muted": ((1, 2), (8, 99))}
+    target, _ = publish(whole(tmp_path / "a.mp4", timeline=timeline, rate=rate, **removed), tmp_path)
+    frames, samples = seconds_shown(target, ignore_editlist="1"), heard(target)
+    expected = {0: (black, 0), 1: (1, None), 2: (black, 2), 4: (black, 4), 5: (5, 5), 7: (6, 7), 8: (8, None)}
+    for second, (shown, sound) in (expected | {9: (black, None)}).items():
+        for time in (timeline.published(second + 0.05), timeline.published(second + 0.9)):
+            assert [level for start, level in frames if start <= time][-1] == shown
+            assert second_heard(samples, time) == sound
+    assert {level for _, level in frames} == {black, 1, 5, 6, 8}
+
+
+def test_a_picture_hidden_to_the_end_keeps_its_length_without_sound(tmp_path):
+    ffmpeg(*clock(6)[:4], tmp_path / "a.mp4")
+    target, _ = publish(whole(tmp_path / "a.mp4", hidden=((2, 6),)), tmp_path)
+    assert seconds_shown(target)[-1] == (pytest.approx(5.9), 0)
+
+
 def test_many_cuts_do_not_add_up_to_drift(tmp_path):
     ffmpeg(*clock(20), tmp_path / "a.mp4")
     timeline = Timeline((*((n * 0.45, n * 0.45 + 0.237) for n in range(40)), (18.5, 20)))

@@ -1,12 +1,8 @@
-from itertools import pairwise
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from sitegen.model import Cue, Sentence, Word
-from sitegen.text.corrections import apply_replacements, doubtful_words, keep_word_times, name_speakers
-from sitegen.text.sentences import sentences_from_cues, words_of
+from sitegen.text.corrections import apply_replacements, doubtful_words, name_speakers
+from sitegen.text.sentences import words_of
 
 HEARD = [
     Word(1.0, 1.1, " We"),
@@ -45,39 +41,6 @@ def test_a_replacement_takes_the_time_of_what_it_replaces():
 def test_an_emptied_sentence_hands_on_its_paragraph():
     sentences = [Sentence((Word(0, 1, " Um."),), "", True), Sentence(tuple(HEARD))]
     assert apply_replacements(sentences, {"um": ""}) == (Sentence(tuple(HEARD), "", True),)
-
-
-def retimed(cue, heard=HEARD, language="en"):
-    return [word for s in keep_word_times(sentences_from_cues([cue], language), heard) for word in s.words]
-
-
-def test_unchanged_words_keep_their_times():
-    assert retimed(Cue(1, 5.4, "we use NetLogo, today!")) == [
-        Word(1.0, 1.1, " we"),
-        Word(1.1, 1.9, " use"),
-        Word(1.9, 3.9, " NetLogo,"),
-        Word(3.9, 5.0, " today!"),
-    ]
-
-
-def test_a_caption_that_the_author_moved_stays_moved():
-    assert retimed(Cue(61, 65, "We use net logo today."))[0].start == 61
-
-
-def test_japanese_keeps_times_across_different_word_divisions():
-    heard = [Word(1, 2, "木"), Word(2, 2.5, "の"), Word(4, 4.2, "根"), Word(4.2, 5, "です")]
-    assert retimed(Cue(1, 5, "木の根です。"), heard, "ja") == [Word(1, 2.5, "木の"), Word(4, 5, "根です。")]
-
-
-@given(
-    st.lists(st.sampled_from(["we", "use", "net", "logo", "today", "new", "-"]), max_size=12),
-    st.integers(0, 9),
-)
-def test_any_edit_keeps_the_words_in_order(edited, start):
-    words = retimed(Cue(start, start + 4, " ".join(edited)))
-    assert [word.text.strip() for word in words] == edited
-    times = [time for word in words for time in (word.start, word.end)]
-    assert all(0 <= a <= b + 0.0011 for a, b in pairwise(times))
 
 
 MEETING = [

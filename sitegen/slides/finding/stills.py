@@ -1,12 +1,13 @@
 """The pictures at which a recording comes to rest."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import cv2
 
-from sitegen.media.frames import open_video
+from sitegen.media.frames import INSTANT, open_video
 from sitegen.model import Recording, Span, costly
 from sitegen.slides.finding import cells
 from sitegen.slides.finding.cells import Grid
@@ -19,7 +20,7 @@ PART_SECONDS = 300
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """A task's share of a published span."""
+    """A task's share of a recording."""
 
     recording: Recording
     span: Span
@@ -50,10 +51,26 @@ class _Resting:
     stirrings: int = 0
 
 
-def divide(recording: Recording, kept: Span) -> list[Part]:
-    start, end = kept[0], min(kept[1], recording.probe.duration)
-    edges = [start, *(t for t in range(0, int(end), PART_SECONDS) if start + 60 < t < end - 60), end]
-    return [Part(recording, (edges[i], edges[i + 1]), (start, end)) for i in range(len(edges) - 1)]
+def divide(recording: Recording) -> list[Part]:
+    end = recording.probe.duration
+    edges = [0.0, *range(PART_SECONDS, int(end) - 60, PART_SECONDS), end]
+    return [Part(recording, span, (0.0, end)) for span in pairwise(edges)]
+
+
+def stills_in(stills: Sequence[Still], span: Span, duration: float) -> list[Still]:
+    """Those on show in a span, each to be taken from a frame inside it."""
+    inside = []
+    for still, until in zip(stills, [*(still.start for still in stills[1:]), duration], strict=False):
+        start, end = max(still.start, span[0]), min(until, span[1])
+        clipped = (start, end) != (still.start, until)
+        # A still's start is known to about a second, so less of it than that may be none.
+        if clipped and end - start < REST_SECONDS:
+            continue
+        source = still.source if span[0] <= still.source < span[1] - 2 * INSTANT else (start + end) / 2
+        inside.append(replace(still, start=start, source=source))
+    if inside and span[0] > 0:
+        inside[0] = replace(inside[0], start=span[0])
+    return inside
 
 
 @costly(revision=1)
