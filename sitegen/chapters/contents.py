@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from sitegen.chapters.boundaries.evidence import weigh_evidence
 from sitegen.chapters.boundaries.methods import combined_boundaries, learned_boundaries
-from sitegen.chapters.boundaries.outline import Section, find_sections
+from sitegen.chapters.boundaries.outline import Section, find_closing, find_sections
 from sitegen.chapters.boundaries.speech_features import usual_length
 from sitegen.chapters.material import Material
 from sitegen.chapters.mmtoc.cost import mmtoc_boundaries
@@ -62,6 +62,8 @@ def find_starts(
     if settings.method == "educindex":
         return [0.0, *learned_boundaries(material, evidence, settings.density)], []
     marks = find_sections(material.slides, transcript.language)
+    if closing := find_closing(material.slides, marks, transcript.language):
+        marks.append(closing)
     sections = [replace(section, start=evidence.nearest(section.start)) for section in marks]
     return [0.0, *combined_boundaries(material, evidence, sections, settings.density)], sections
 

@@ -4,18 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from sitegen.chapters.numbering import ROMAN, without_number
 from sitegen.model import Slide, Span
 from sitegen.text.lexicon import any_of, everywhere
 from sitegen.text.words import has_frequencies, is_stop_word, stem, tokens, zipf
 
 _WORDS = everywhere()
-_NUMBER = re.compile(
-    rf"^(?:{any_of(_WORDS.sections)}\s+(?P<named>\d{{1,2}}(?:\.\d{{1,2}})*|[IVX]{{1,4}})\b[.:)]?"
-    r"|(?P<plain>\d{1,2}(?:\.\d{1,2})+\.?(?=\s)|\d{1,2}[.)](?!\d)|(?-i:[IVX]{1,4})[.)](?=\s))"
-    r"|第(?P<japanese>\d{1,2})[章節部])[\s:–—-]*",
-    re.IGNORECASE,
-)
-_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
 _CONTINUED = re.compile(
     r"[\s,:–—-]*(?:[(（]\s*(?:\d{1,2}(?:\s*(?:/|of)\s*\d+)?|[IVX]{1,3}"
     rf"|{any_of(_WORDS.continued)})\s*[)）]"
@@ -35,19 +29,10 @@ _LOGO = re.compile(
 _SURE = 0.85
 
 
-def section_number(heading: str) -> tuple[int, ...]:
-    """(2, 1) for "2.1 Heaps"; empty when there is no number."""
-    match = _NUMBER.match(heading)
-    number = match[match.lastgroup].strip(".)").upper() if match and match.lastgroup else ""
-    if number in _ROMAN:
-        return (_ROMAN.index(number) + 1,)
-    return tuple(int(part) for part in number.split(".") if part.isdecimal())
-
-
 @lru_cache(maxsize=4096)
 def tidy_heading(heading: str, language: str) -> str:
     """A heading without its number, citations and "continued"; empty if no real word is left."""
-    text = _LOGO.sub("", _NUMBER.sub("", _LECTURE.sub("", " ".join(heading.split()))))
+    text = _LOGO.sub("", without_number(_LECTURE.sub("", " ".join(heading.split()))))
     text = _CONTINUED.sub("", text.rstrip(" .…:;,")).strip(" .…:;,&/–—-")
     if "et al" in _CITATION.findall(text) or _DEBRIS.search(text):
         return ""
@@ -62,7 +47,7 @@ def tidy_heading(heading: str, language: str) -> str:
         word for word in tokens(text, language) if any(map(str.isalpha, word)) and len(word.encode()) > 1
     ]
     return (
-        text if any(word.upper() not in _ROMAN and not is_stop_word(word, language) for word in words) else ""
+        text if any(word.upper() not in ROMAN and not is_stop_word(word, language) for word in words) else ""
     )
 
 
@@ -76,9 +61,10 @@ def _quieter(word: str, language: str) -> str:
 
 def heading_of(slide: Slide, language: str) -> str:
     """The slide's tidied heading; empty when it has none, or some of it may have been misread."""
+    wording = without_number(slide.title)
     for word in slide.words[: len(slide.title.split())]:
         unknown = not has_frequencies(language) or zipf(word.text, language) < 2
-        if word.confidence < (_SURE if unknown else 0.3) and word.text in slide.title:
+        if word.confidence < (_SURE if unknown else 0.3) and word.text in wording:
             return ""
     return tidy_heading(slide.title, language)
 

@@ -105,6 +105,7 @@ class Everywhere(_Table, frozen=True):
     mail_windows: tuple[str, ...] = ()  # The folders, buttons and fields of mail and chat programs.
     signing_in: tuple[str, ...] = ()
     # Plain text.
+    closings: tuple[str, ...] = ()  # The headings of a talk's last part, as `words.fold` leaves them.
     menus: tuple[str, ...] = ()
     followers: tuple[str, ...] = ()  # These belong with the word before.
     namers: tuple[str, ...] = ()  # A subject's name often comes after these.

@@ -150,6 +150,21 @@ def test_the_authors_sections_are_the_chapters(find, marking):
     assert [(c.start, c.title) for c in chapters[1:]] == [(120, "Water in motion"), (240, "Solid ground")]
 
 
+@pytest.mark.parametrize("numbers", [("1. ", "2, "), ("", "")])
+def test_conclusions_that_stay_up_start_a_chapter(find, numbers):
+    sentences, _, duration = spoken(TOPICS.values())
+    slides = [
+        slide(0, 40, f"{numbers[0]}Fire", "a few words"),
+        slide(40, 176, "Map", "some text"),
+        slide(176, 210, f"{numbers[1]}Water", "a few words"),
+        slide(210, 216, "Photo", "some text"),
+        slide(216, duration, "CONCLUSIONS", "fire and water"),
+    ]
+    chapters = find(sentences, slides, duration)
+    assert (216, "Conclusions") in [(chapter.start, chapter.title) for chapter in chapters]
+    assert len(chapters) == 3 if numbers[0] else len(chapters) > 3
+
+
 def test_a_long_lecture_has_parts(find):
     subjects = {
         "Volcanoes": ["Magma", "Lava", "Ash", "Calderas"],

@@ -1,7 +1,6 @@
 import pytest
 
-from sitegen.chapters.boundaries.outline import find_sections
-from sitegen.chapters.headings import heading_of, section_number, tidy_heading
+from sitegen.chapters.headings import heading_of, tidy_heading
 from sitegen.chapters.titles.options import short_forms
 from sitegen.chapters.titles.phrases import title_phrases
 from sitegen.chapters.transcript import read_line
@@ -54,38 +53,6 @@ def test_a_heading_that_may_be_misread_is_not_used():
 def test_a_long_heading_gives_its_clauses():
     heading = "Binary heaps: how a complete tree can be stored in one array"
     assert short_forms(heading, "en") == ["Binary heaps"]
-
-
-@pytest.mark.parametrize(
-    ("heading", "number"),
-    [("2.1 Heaps", (2, 1)), ("IV. Heaps", (4,)), ("第3章 木", (3,)), ("1914 and after", ()), ("I think", ())],
-)
-def test_section_numbers(heading, number):
-    assert section_number(heading) == number
-
-
-@pytest.mark.parametrize(
-    "slides",
-    [
-        [("1. Plan", 30), ("Aside", 30), ("2. Build", 30), ("Aside", 30), ("1. Cost", 30), ("Aside", 30)],
-        [("1. Plan", 30), ("2. Build", 30), ("3. Test", 30), ("4. Ship", 30)],
-    ],
-    ids=["numbered lists", "every slide numbered"],
-)
-def test_numbers_that_mark_no_sections(slides):
-    shown = [
-        slide(at * time, (at + 1) * time, title, "some more words") for at, (title, time) in enumerate(slides)
-    ]
-    assert find_sections(shown, "en") == []
-
-
-def test_pictures_under_large_headings_are_not_dividers():
-    titles = ["Eyes", "The lens", "Optics", "Rods", "Pigments", "Signals", "Nerves"]
-    slides = [
-        slide(at * 90, at * 90 + 90, title, *(("", 0.09) if at in (1, 3) else ("some more words",)))
-        for at, title in enumerate(titles)
-    ]
-    assert find_sections(slides, "en") == []
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def _costs(
         # The author's sections are divided only where they are long, or many more chapters are asked for.
         section = int(np.searchsorted(edges, time))
         length = edges[section] - (edges[section - 1] if section else 0.0)
-        if not marked or length > _UNDIVIDED_SECTION * usual / density:
+        if len(sections) < 2 or length > _UNDIVIDED_SECTION * usual / density:
             offers.setdefault(time, support)
     points = np.array([0.0, *sorted(offers), duration])
     lengths = segment_lengths(points, _REACH)
