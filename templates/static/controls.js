@@ -62,11 +62,13 @@
   });
 
   const still = part(".still");
-  if (still && player.slides.length) {
+  if (still) {
     // Between slides the last one stays up, as it would in the room.
-    const shown = player.slides.filter((slide) => slide.image);
     player.watch(
-      (time) => shown[Math.max(0, window.sitegen.positionAt(shown, time))],
+      (time) => {
+        const shown = player.slides.filter((slide) => slide.image);
+        return shown[Math.max(0, window.sitegen.positionAt(shown, time))];
+      },
       (slide) => slide && Object.assign(still, { src: slide.image, alt: slide.title, hidden: false }),
     );
   }

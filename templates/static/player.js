@@ -59,7 +59,15 @@
       watcher(media.currentTime);
     },
 
+    // The editor changes a lecture while it plays.
+    change(parts) {
+      Object.assign(lecture, parts);
+      Object.assign(player, parts);
+      update();
+    },
+
     update,
+    parseTime,
   };
   window.sitegen.player = player;
 

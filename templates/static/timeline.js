@@ -16,7 +16,10 @@
 
   const preview = timeline.querySelector(".preview");
   const [picture, title, time] = preview.children;
-  player.mark("segments", [{ start: 0, end: player.chapters[0].start }, ...player.chapters]);
+  player.watch(
+    () => player.chapters,
+    (chapters) => player.mark("segments", [{ start: 0, end: chapters[0]?.start ?? player.duration }, ...chapters]),
+  );
 
   function show(now) {
     timeline.style.setProperty("--at", Math.min(1, now / player.duration));

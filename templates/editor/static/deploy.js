@@ -1,0 +1,67 @@
+// The deploy dialog: builds, shows what would become public, and pushes when the author says so.
+"use strict";
+
+(() => {
+  const { editor, clock } = window.sitegen;
+  const { server, command, count, fill } = editor;
+  const dialog = document.getElementById("deploy");
+  const part = (selector) => dialog.querySelector(selector);
+
+  async function ask(request) {
+    try {
+      show((await server.post("deploy", request)).status);
+    } catch (error) {
+      part("[role=status]").textContent = error.status ? error.message : "The editor’s server is not answering.";
+      command(dialog, "prepare", { hidden: false });
+    }
+  }
+
+  function message({ deploy, build }) {
+    const blocking = deploy.private.filter(({ blocks }) => blocks).length;
+    if (deploy.state === "idle") return "The course has changed since this was worked out.";
+    if (deploy.state === "preparing") return build.doing || "Building the site…";
+    if (deploy.state === "pushing") return `Publishing to ${deploy.remote}…`;
+    if (deploy.state !== "ready") return deploy.message || "Published.";
+    if (blocking) return `Before you publish, accept or remove ${count(blocking, "thing that looks", "things that look")} private.`;
+    return `This will make the site public at ${deploy.address || deploy.remote}.`;
+  }
+
+  function show(status) {
+    if (!dialog.open) return;
+    const { deploy } = status;
+    const ready = deploy.state === "ready";
+    part("[role=status]").textContent = message(status);
+    part("progress").hidden = !["preparing", "pushing"].includes(deploy.state);
+    const address = deploy.state === "done" && /^https?:/.test(deploy.address) ? deploy.address : "";
+    Object.assign(part("#deployed"), { href: address, textContent: address, hidden: !address });
+    for (const list of dialog.querySelectorAll("[data-list]")) {
+      const paths = deploy[list.dataset.list];
+      list.hidden = !ready || !paths.length;
+      list.firstElementChild.textContent = count(paths.length, `${list.dataset.label} file`);
+      list.lastElementChild.textContent = paths.join("\n");
+    }
+    part("#deploy-private").hidden = !ready || !deploy.private.length;
+    editor.showRows(part(".rows"), "deploy-finding", deploy.private, (row, { lecture, title, kind, text, start, blocks }) => {
+      fill(row, { kind, text, place: `${title}, ${clock(start ?? 0)}` });
+      row.querySelector("a").href = `${editor.lectureAddress(lecture, start)}#review`;
+      row.querySelector(".badge").classList.toggle("danger", blocks);
+    });
+    command(dialog, "publish", { hidden: !ready, disabled: deploy.private.some(({ blocks }) => blocks) });
+    command(dialog, "prepare", { hidden: !["idle", "failed"].includes(deploy.state) });
+  }
+
+  editor.on("status", show);
+  editor.on("answered", () => dialog.open && !server.waiting.length && ask({}));
+  editor.onCommand(document.querySelector(".bar"), {
+    deploy() {
+      dialog.showModal();
+      ask({});
+    },
+  });
+  editor.onCommand(dialog, {
+    prepare: () => ask({}),
+    publish: () => ask({ confirm: true }),
+    accept: ({ lecture, id }) => server.send({ op: "accept-private", lecture, item: id }),
+  });
+  dialog.addEventListener("close", () => ["preparing", "ready"].includes(server.status?.deploy.state) && ask({ cancel: true }));
+})();

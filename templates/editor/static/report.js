@@ -1,0 +1,3 @@
+"use strict";
+
+window.sitegen.editor.onCommand(document.getElementById("main"), { print: () => print() });
