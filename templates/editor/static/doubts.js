@@ -63,7 +63,7 @@
 
   editor.on("transcript", () => {
     const left = doubts();
-    const label = left.length ? `Next of ${editor.count(left.length, "doubtful place")}` : "No doubtful places";
+    const label = left.length ? `Next of ${left.length}` : "None left";
     command(pane, "next-doubt", { label, disabled: !left.length });
     player.mark("hits", left.map(({ words }) => ({ start: words[0].start })));
   });

@@ -2,9 +2,10 @@
 "use strict";
 
 (() => {
-  const { editor, clock, positionAt } = window.sitegen;
+  const { editor, clock, positionAt, recall, remember } = window.sitegen;
   const { make } = editor;
   const container = document.getElementById("words");
+  const leastDoubt = document.getElementById("least-doubt");
   // What is on the page, under what it was drawn from.
   let drawn = new Map();
 
@@ -24,7 +25,7 @@
       const element = make("span", { textContent: text.trim(), className: removed.join(" ") });
       return (element.word = { start, end, text, element, sentence, silent: removed.some((kind) => kind !== "hide") });
     });
-    for (const { first, last, readings } of source.doubts) {
+    for (const { first, last, readings } of source.doubts.filter(({ score }) => score >= Number(leastDoubt.value))) {
       const doubt = { words: sentence.words.slice(first, last), readings };
       if (doubt.words.some(({ silent }) => silent)) continue;
       for (const word of doubt.words) Object.assign(word, { doubt }).element.classList.add("doubt");
@@ -110,4 +111,10 @@
   }
 
   editor.on("lecture", draw);
+  leastDoubt.value = recall("least-doubt") ?? 0;
+  leastDoubt.addEventListener("change", () => {
+    remember("least-doubt", leastDoubt.value);
+    drawn.clear();
+    draw();
+  });
 })();
