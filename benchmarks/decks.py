@@ -9,7 +9,7 @@ import numpy as np
 
 from sitegen.disk import write_whole
 from sitegen.running.runner import open_runner
-from sitegen.slides.decks.align import align_deck, spread_deck
+from sitegen.slides.decks.align import align_deck
 from sitegen.slides.decks.deck import Deck, read_deck
 from sitegen.slides.saliency import FEATURES, PAPER_WEIGHTS, features
 from training.corpus import Talk, add_data_option, slide_lectures
@@ -57,14 +57,13 @@ def score_alignment(talks: list[Talk]) -> None:
         for talk in talks:
             deck = saved_deck(talk.deck)
             aligned = align_deck(deck, talk.sentences, talk.duration, "en", runner)
+            even = talk.duration / len(deck.pages)
             shown = {page - 1 for _, page in talk.pages}
             pages = {slide.page for slide in aligned}
             rows.append(
                 [
                     right_share(talk, [(slide.start, slide.page) for slide in aligned]),
-                    right_share(
-                        talk, [(slide.start, slide.page) for slide in spread_deck(deck, talk.duration)]
-                    ),
+                    right_share(talk, [(n * even, page.number) for n, page in enumerate(deck.pages)]),
                     len(pages & shown) / max(1, len(pages)),
                     len(pages & shown) / len(shown - {-2}),
                 ]

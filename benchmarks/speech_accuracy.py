@@ -20,8 +20,6 @@ from sitegen.digests import digest_bytes
 from sitegen.media.probe import probe
 from sitegen.model import Recording, Runner, Slide, Sound, costly
 from sitegen.running.runner import open_runner
-from sitegen.slides.decks.align import spread_deck
-from sitegen.slides.decks.deck import read_deck
 from sitegen.slides.find import find_slides
 from sitegen.speech.engine import Engine, engine_for
 from sitegen.speech.prompts import prompt, prompt_phrases
@@ -61,8 +59,6 @@ class Lecture:
     @cached_property
     def slides(self) -> Sequence[Slide]:
         duration = self.recording.probe.duration
-        if (deck := self.path.with_suffix(".pdf")).exists():
-            return spread_deck(read_deck(deck, "en", self.runner), duration)
         return find_slides(self.recording, None, "en", ((0.0, duration),), self.runner)
 
     @cached_property

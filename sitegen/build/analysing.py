@@ -20,6 +20,7 @@ from sitegen.keywords.extract import find_keywords, without_hidden
 from sitegen.model import CaptionTrack, Chapter, Content, Keyword, Prosody, Sentence, Slide, Span
 from sitegen.running.runner import StageRunner
 from sitegen.slides.decks.align import align_deck
+from sitegen.slides.decks.sections import with_public_sections
 from sitegen.slides.poster import poster
 from sitegen.spans import without
 from sitegen.summary.prosody import measure_prosody
@@ -127,9 +128,20 @@ def show(brief: AnalysisInputs, survey: Survey, runner: StageRunner) -> Shown:
         for track in survey.tracks
         if track.language != language
     }
-    left = survey.slides_seen if brief.inputs.picture else uncorrected_slides(brief, survey, runner)
-    slides = trim_slides(CorrectedSlides(left, brief.corrections).slides, timeline, survey.seen)
+    left = CorrectedSlides(_slides_left(brief, survey, runner), brief.corrections).slides
+    slides = with_public_sections(trim_slides(left, timeline, survey.seen), sentences, language)
     return Shown(language, timeline.duration, sentences, translations, slides)
+
+
+def _slides_left(brief: AnalysisInputs, survey: Survey, runner: StageRunner) -> tuple[Slide, ...]:
+    """On the original timeline, with nothing that came up only in what was removed."""
+    if not survey.deck or brief.inputs.picture:
+        return survey.slides_seen
+    said = uncorrected_transcript(brief, survey, runner)
+    heard = without(survey.heard, brief.inputs.removals.hide)
+    return runner.run(
+        "aligning the deck", align_deck, survey.deck, said, survey.duration, survey.language, runner, heard
+    )
 
 
 def chapters_of(
@@ -191,4 +203,4 @@ def _poster(brief: AnalysisInputs, survey: Survey, slides: tuple[Slide, ...], ru
     if not inputs.picture:
         return next((slide.image for slide in slides if slide.image), "")
     seen = CorrectedSlides(survey.slides_seen, of_kind(brief.corrections, NOT_A_SLIDE)).slides
-    return runner.run("making a poster", poster, inputs.picture, seen, survey.seen, runner)
+    return runner.run("making a poster", poster, inputs.picture, seen, survey.seen, runner, survey.language)

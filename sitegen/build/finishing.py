@@ -9,7 +9,7 @@ from sitegen.build.values import Analysed, Analysis, Finished, Stored
 from sitegen.config import Settings
 from sitegen.course.source import Source
 from sitegen.media.encode import Job
-from sitegen.model import Chapter, Document, Media
+from sitegen.model import Chapter, Media
 from sitegen.running.runner import Saved, StageRunner
 
 
@@ -33,8 +33,10 @@ def finish(settings: Settings, jobs: dict[str, Job], lecture: Analysed, runner: 
         media, files = published.media, {published.media.url: published.name}
     deck = ""
     if inputs.deck and settings.download_deck:
-        deck = f"slides{inputs.deck.path.suffix.lower()}"
-        files |= runner.run("copying the deck", _copy, inputs.deck, deck, runner)
+        made = runner.run(
+            "making the deck", deck_for_download, lecture.analysis, inputs.deck.path.suffix.lower(), runner
+        )
+        deck, files = next(iter(made), ""), files | made
     return Finished(source, lecture.analysis, overview.language, chapters, media, deck, files)
 
 
@@ -48,8 +50,13 @@ def _chapters(analysis: Saved[Analysis]) -> tuple[Chapter, ...]:
     return tuple(replace(chapter, alternatives=()) for chapter in analysis.load().chapters)
 
 
-def _copy(file: Document, name: str, runner: StageRunner) -> Stored:
-    return runner.save_files({name: file.path})
+def deck_for_download(analysis: Saved[Analysis], suffix: str, runner: StageRunner) -> Stored:
+    from sitegen.slides.decks.download import deck_file
+
+    if data := deck_file(analysis.load().content.slides, suffix, runner):
+        return runner.save_files({f"slides{suffix}": data})
+    runner.warn("no page of the deck is published, so there is no deck to download.")
+    return {}
 
 
 def upload_name(slug: str, name: str) -> str:

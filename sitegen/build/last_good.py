@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from sitegen.build.finishing import upload_name
+from sitegen.build.finishing import deck_for_download, upload_name
 from sitegen.build.values import Analysis, Finished, Stored
 from sitegen.config import Settings
 from sitegen.course.corrections.file import format_correction
@@ -66,7 +66,8 @@ def last_good(source: Source, settings: Settings, output: Path, runner: StageRun
         kept = msgspec.msgpack.decode(zlib.decompress(data), type=_Record)
         content = kept.lecture
         pictures = {content.poster, *(slide.image for slide in content.slides)} - {""}
-        for path, name in (kept.files | {picture_path(name): name for name in pictures}).items():
+        files = {path: name for path, name in kept.files.items() if path != kept.deck}
+        for path, name in (files | {picture_path(name): name for name in pictures}).items():
             places = (
                 output / "lectures" / kept.slug / path,
                 uploads_folder(output) / upload_name(kept.slug, path),
@@ -74,7 +75,12 @@ def last_good(source: Source, settings: Settings, output: Path, runner: StageRun
             runner.cache.restore_file(name, places)
             runner.trace.files.add(name)
         analysis = runner.stage("keeping the page", _analysis, kept)
-        return Finished(source, analysis, content.language, kept.chapters, kept.media, kept.deck, kept.files)
+        if kept.deck:  # An old output folder has the author's own file, with its notes.
+            files |= runner.run(
+                "making the deck", deck_for_download, analysis, Path(kept.deck).suffix, runner
+            )
+        deck = kept.deck if kept.deck in files else ""
+        return Finished(source, analysis, content.language, kept.chapters, kept.media, deck, files)
     return None
 
 

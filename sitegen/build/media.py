@@ -17,6 +17,7 @@ from sitegen.publish.budget import Planned, plan
 from sitegen.running.runner import StageRunner, Trace
 from sitegen.spans import without
 
+_JPEG_FOR_WEBP = 4  # Bytes, in the deck that is made for download.
 _PAGE_BYTES_AN_HOUR = 1_500_000
 
 
@@ -56,9 +57,10 @@ def _job(lecture: Surveyed) -> Job | None:
 
 def _other_bytes(lecture: Surveyed, settings: Settings) -> int:
     source, overview = lecture.source, lecture.overview
-    files = [*source.attachments.values(), *([source.deck] if source.deck and settings.download_deck else [])]
+    files = source.attachments.values()
+    deck = _JPEG_FOR_WEBP * overview.picture_bytes if source.deck and settings.download_deck else 0
     pages = round(overview.timeline.duration / 3600 * _PAGE_BYTES_AN_HOUR)
-    return overview.picture_bytes + pages + sum(path.stat().st_size for path in files)
+    return overview.picture_bytes + deck + pages + sum(path.stat().st_size for path in files)
 
 
 def encoded(job: Job, runner: StageRunner) -> MediaFile:

@@ -7,18 +7,20 @@ from sitegen.build.reporting import RECOGNISING
 from sitegen.build.terms import slides_left
 from sitegen.build.values import Inputs, Overview, Survey
 from sitegen.errors import LectureError, ProgramError
-from sitegen.model import CaptionTrack, Document, Slide, Sound, Timeline
+from sitegen.model import CaptionTrack, Document, Sentence, Sound, Timeline
 from sitegen.publish.budget import shows_slides
 from sitegen.running.runner import StageRunner
 from sitegen.running.workers import WorkerError
-from sitegen.slides.decks.align import spread_deck
+from sitegen.slides.decks.align import align_deck
 from sitegen.slides.decks.deck import Deck, read_deck
-from sitegen.slides.find import find_slides
+from sitegen.slides.find import Watched, watch
 from sitegen.slides.slivers import without_slivers
 from sitegen.spans import length, without
 from sitegen.speech.recognise import detect_language, recognise
+from sitegen.speech.recognition import Recognition
 from sitegen.speech.sound import choose_sound
 from sitegen.speech.terms import slide_terms
+from sitegen.text.sentences import sentences_from_cues, sentences_from_words
 
 
 def survey(inputs: Inputs, runner: StageRunner) -> Survey:
@@ -31,21 +33,34 @@ def survey(inputs: Inputs, runner: StageRunner) -> Survey:
     deck = _deck(inputs, language, runner)
 
     seen, heard = (without(timeline.kept, gone) for gone in (inputs.removals.hide, inputs.removals.mute))
-    whole: tuple[Slide, ...] = ()
-    shown = whole
+    whole = left = Watched((), ())
     if picture:
         seen = without_slivers(picture, seen, runner)
-        whole = runner.run("finding slides", find_slides, picture, deck, language, ((0.0, duration),), runner)
-        shown = runner.run("finding slides", find_slides, picture, deck, language, seen, runner)
-    expected = spread_deck(deck, duration) if deck and not whole else whole
+        whole = runner.run("finding slides", watch, picture, deck, language, ((0.0, duration),), runner)
+        left = runner.run("finding slides", watch, picture, deck, language, seen, runner)
 
-    recognition = None
+    expected, recognition = whole.slides, None
     if voice and sound and all(track.language != language for track in tracks):
         recognition = runner.run(
             RECOGNISING, recognise, voice, sound, language, expected, inputs.engine, runner
         )
+    if deck and not expected:
+        said = _first_transcript(recognition, tracks, language)
+        expected = runner.run("aligning the deck", align_deck, deck, said, duration, language, runner)
     return Survey(
-        language, duration, timeline, seen, heard, sound, tracks, deck, shown, whole, expected, recognition
+        language=language,
+        duration=duration,
+        timeline=timeline,
+        seen=seen,
+        heard=heard,
+        sound=sound,
+        tracks=tracks,
+        deck=deck,
+        slides_seen=left.slides,
+        slides_whole=whole.slides,
+        slides_expected=expected,
+        glimpses=left.glimpses,
+        recognition=recognition,
     )
 
 
@@ -63,6 +78,16 @@ def overview(found: Survey, runner: StageRunner) -> Overview:
         published_terms=slide_terms(slides, found.language),
         shows_slides=bool(found.slides_seen) and shows_slides(slides, length(found.seen)),
         picture_bytes=sum(runner.picture(name).stat().st_size for name in pictures),
+    )
+
+
+def _first_transcript(
+    recognition: Recognition | None, tracks: tuple[CaptionTrack, ...], language: str
+) -> tuple[Sentence, ...]:
+    if recognition:
+        return sentences_from_words(recognition.words, language)
+    return sentences_from_cues(
+        next((track.cues for track in tracks if track.language == language), ()), language
     )
 
 

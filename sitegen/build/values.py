@@ -70,7 +70,8 @@ class Survey:
     deck: Deck | None
     slides_seen: tuple[Slide, ...]  # In the published picture, and read from it alone.
     slides_whole: tuple[Slide, ...]  # In all of the picture. Never published.
-    slides_expected: tuple[Slide, ...]  # The whole ones, or else the deck's pages, spread evenly.
+    slides_expected: tuple[Slide, ...]  # The whole ones, or else the deck's pages that are talked about.
+    glimpses: tuple[Slide, ...]  # Text in the published picture that is no slide. Never in a page.
     recognition: Recognition | None
 
     @property

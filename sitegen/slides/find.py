@@ -8,15 +8,18 @@ from sitegen.model import Recording, Runner, Slide, Span, costly
 from sitegen.programs import TESSERACT
 from sitegen.slides import pictures
 from sitegen.slides.decks.match import Matcher
-from sitegen.slides.decks.page import Deck
+from sitegen.slides.decks.page import Deck, Page
+from sitegen.slides.decks.witness import Comparison, as_shown
 from sitegen.slides.finding import cells
+from sitegen.slides.finding.glimpses import without_flashes, without_galleries
 from sitegen.slides.finding.scenes import Scene, caption_band, find_scenes, is_blank
 from sitegen.slides.finding.stills import Still, divide, find_stills, stills_in
 from sitegen.slides.finding.unique import Sighting, join_builds, mark_returns, only_slides
-from sitegen.slides.lines import Line
+from sitegen.slides.lines import Line, Sheet
 from sitegen.slides.reading.headings import arrange
 from sitegen.slides.reading.read import read_picture
-from sitegen.slides.showings import to_slides
+from sitegen.slides.reading.tiles import without_tiles
+from sitegen.slides.showings import Showing, to_slides
 from sitegen.spans import within
 
 SCAN_SHARE = 0.3  # Of the time, for the progress bar.
@@ -39,17 +42,34 @@ class Reading:
     lines: tuple[Line, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Watched:
+    slides: tuple[Slide, ...]
+    glimpses: tuple[Slide, ...]  # The text of galleries and flashed windows: in the video, but no slides.
+
+
 def find_slides(
     recording: Recording, deck: Deck | None, language: str, kept: tuple[Span, ...], runner: Runner
 ) -> tuple[Slide, ...]:
+    return watch(recording, deck, language, kept, runner).slides
+
+
+def watch(
+    recording: Recording, deck: Deck | None, language: str, kept: tuple[Span, ...], runner: Runner
+) -> Watched:
     if recording.probe.video is None:
-        return ()
+        return Watched((), ())
     scenes, captions = scan(recording, kept, runner)
-    sightings = only_slides(list(_read(recording, scenes, captions, language, runner)), language)
-    if deck and sightings:
-        cuts = {end for _, end in kept if end < recording.probe.duration}
-        sightings = _with_pages(sightings, deck, cuts, language, runner)
-    return to_slides(mark_returns(join_builds(sightings, kept, language), language))
+    read = only_slides(list(_read(recording, scenes, captions, language, runner)), language)
+    sightings = _with_pages(read, deck, runner) if deck and read else read
+    # The steps of a build-up may each be brief, and a slide goes on after a flash.
+    meant = without_flashes(join_builds(without_galleries(sightings, language), kept, language))
+    glimpses = [
+        Showing(seen.start, seen.end, Sheet(seen.sheet.title, seen.all_lines), "")
+        for seen in read
+        if not any(slide.start <= seen.start < slide.end for slide in meant)
+    ]
+    return Watched(to_slides(mark_returns(join_builds(meant, kept, language), language)), to_slides(glimpses))
 
 
 def scan(recording: Recording, kept: Sequence[Span], runner: Runner) -> tuple[list[Scene], cells.Grid]:
@@ -70,13 +90,14 @@ def scan(recording: Recording, kept: Sequence[Span], runner: Runner) -> tuple[li
     return [scene for scene in scenes if not is_blank(scene.still)], captions
 
 
-@costly(revision=1)
+@costly(revision=2)
 def read_shot(shot: Shot) -> Reading:
     with open_video(shot.recording) as video:
         picture = video.picture(shot.time)
     if picture is None:
         return Reading(b"", ())
     lines = read_picture(picture, shot.language, shot.recording.path, cells.unpack(shot.ignored))
+    picture, lines = without_tiles(picture, lines)
     return Reading(pictures.encode(pictures.without_bars(picture)), lines)
 
 
@@ -104,9 +125,7 @@ def _read(
             yield Sighting(scene.start, scene.end, sheet, image, still=scene.still, all_lines=lines)
 
 
-def _with_pages(
-    sightings: Sequence[Sighting], deck: Deck, cuts: set[float], language: str, runner: Runner
-) -> list[Sighting]:
+def _with_pages(sightings: Sequence[Sighting], deck: Deck, runner: Runner) -> list[Sighting]:
     pages = Matcher(deck, runner.picture).pages_of([(seen.sheet.text, seen.image) for seen in sightings])
     # A few lookalikes, such as the title page or "Questions?", do not make it the right deck.
     if sum(page is not None for page in pages) < min(0.15 * len(sightings), 0.5 * len(deck.pages)):
@@ -114,12 +133,25 @@ def _with_pages(
             "the deck is not the one in the video, so it is left out. Check that it is this lecture's."
         )
         return list(sightings)
-    matched = []
-    for seen, page in zip(sightings, pages, strict=True):
-        unseen = page.sheet.vocabulary(language) - seen.sheet.vocabulary(language) if page else None
-        # A page whose build-up a cut interrupts holds text that the published video never shows.
-        if page is None or (seen.end in cuts and unseen):
-            matched.append(seen)
-        else:
-            matched.append(replace(seen, sheet=page.sheet, image=page.image or seen.image, page=page))
-    return matched
+
+    def load(image: str) -> bytes:
+        return runner.picture(image).read_bytes() if image else b""
+
+    pairs = list(zip(sightings, pages, strict=True))
+    shown = runner.map(
+        as_shown,
+        (
+            Comparison(page, load(page.image), load(seen.image), seen.all_lines)
+            for seen, page in pairs
+            if page
+        ),
+    )
+    return [_with_page(seen, page, next(shown)) if page else seen for seen, page in pairs]
+
+
+def _with_page(seen: Sighting, whole: Page, shown: Page) -> Sighting:
+    """The deck's text is exact, but OCR's is better where little of the page can be made out in the frame."""
+    fewest = min(len(whole.sheet.text), len(seen.sheet.text))
+    has_heading = shown.sheet.title or not whole.sheet.title
+    sheet = shown.sheet if has_heading and len(shown.sheet.text) >= 0.7 * fewest else seen.sheet
+    return replace(seen, sheet=sheet, image=shown.image or seen.image, page=shown)

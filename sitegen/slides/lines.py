@@ -1,8 +1,9 @@
 """Text with its place on a slide, however it was read. Lengths are fractions of the width or height."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
 
 # Typical proportions of a typeface, in ems.
 CAPITAL_HEIGHT = 0.72
@@ -57,6 +58,17 @@ class Sheet:
     @property
     def text(self) -> str:
         return "\n".join(line.text for line in self.lines)
+
+    def keeping(self, kept: Sequence[Sequence[bool]]) -> "Sheet":
+        """With only some words, marked line by line. A title that loses a word is plain text."""
+        lines = (
+            replace(line, words=tuple(compress(line.words, marks)))
+            for line, marks in zip(self.lines, kept, strict=True)
+            if any(marks)
+        )
+        if all(map(all, kept[: self.title_lines])):
+            return replace(self, lines=tuple(lines))
+        return Sheet("", tuple(lines))
 
     def has_title_of(self, other: "Sheet") -> bool:
         """Whether the titles match, allowing for a misread letter but not for another number."""

@@ -38,17 +38,22 @@ def decode(data: bytes, flags: int = cv2.IMREAD_GRAYSCALE) -> Picture:
 
 def without_bars(picture: Picture) -> Picture:
     """Without black bars at the sides or above and below, even if a webcam tile sits in one."""
+    return picture[inside_bars(picture)]
+
+
+def inside_bars(picture: Picture) -> tuple[slice, slice]:
+    whole = slice(0, picture.shape[0]), slice(0, picture.shape[1])
     lit = (picture if picture.ndim == 2 else cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)) > BLACK
     columns = np.flatnonzero(lit[::4].mean(axis=0) > 0.5)
     if len(columns) < 0.4 * lit.shape[1]:
-        return picture
+        return whole
     across = slice(columns[0], columns[-1] + 1)
     rows = np.flatnonzero(lit[:, across][:, ::4].mean(axis=1) > 0.5)
     if len(rows) < 0.4 * lit.shape[0]:
-        return picture
+        return whole
     down = slice(rows[0], rows[-1] + 1)
     # On a black slide, what is lit is a figure, and the thin strokes around it are the slide's text.
     outside = lit.astype(np.uint8)
     outside[down, across] = 0
     strokes = cv2.morphologyEx(outside, cv2.MORPH_TOPHAT, np.ones((len(lit) // 60 | 3,) * 2, np.uint8))
-    return picture if strokes.mean() > 0.0015 else picture[down, across]
+    return whole if strokes.mean() > 0.0015 else (down, across)

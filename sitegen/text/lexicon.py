@@ -86,6 +86,7 @@ class Everywhere(_Table, frozen=True):
     continued: tuple[str, ...] = ()  # "Heaps (cont.)"
     pages: tuple[str, ...] = ()  # "Slide 2"
     examples: tuple[str, ...] = ()  # "Example: a heap"
+    answers: tuple[str, ...] = ()  # "Solution: 42"
     credits: tuple[str, ...] = ()  # "Source: NASA"
     default_bookmarks: tuple[str, ...] = ()  # What programs call a PDF's bookmarks.
     default_sections: tuple[str, ...] = ()  # What PowerPoint calls a section that has no name.

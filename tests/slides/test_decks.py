@@ -8,7 +8,7 @@ from pytest import approx
 
 from sitegen.errors import LectureError
 from sitegen.model import Sentence
-from sitegen.slides.decks.align import align_deck, spread_deck
+from sitegen.slides.decks.align import align_deck
 from sitegen.slides.decks.deck import read_deck
 from sitegen.text.sentences import words_of
 from tests.slides.decks import (
@@ -159,8 +159,9 @@ def test_a_page_cut_off_in_its_build_up_keeps_its_secret(tmp_path, runner, deck_
     slides = slides_of(film(tmp_path / "a.mp4", shots), runner, deck, kept=((0.0, 7.0),))
     assert [(found.page, found.text) for found in slides] == [
         (0, "\n".join(HEAPS)),
-        (None, "\n".join(HASHING)),
+        (1, "\n".join(HASHING)),
     ]
+    assert slides[1].image != deck.pages[1].image
 
 
 def test_the_wrong_deck_is_reported_and_not_used(tmp_path, runner, deck_of):
@@ -197,7 +198,3 @@ def test_a_deck_about_something_else_is_not_aligned(runner, deck_of):
     )
     assert align_deck(deck_of(pdf(FOUR)), sentences, 30, "en", runner) == ()
     assert "does not match what is said" in runner.warnings[0]
-
-
-def test_a_spread_deck_covers_the_lecture(deck_of):
-    assert starts(spread_deck(deck_of(pdf(FOUR)), 100)) == [0, 25, 50, 75]

@@ -1,9 +1,9 @@
 import numpy as np
 from pytest import approx
 
-from sitegen.slides.decks.align import spread_deck
 from sitegen.slides.decks.deck import read_deck
 from sitegen.slides.saliency import FEATURES, features
+from sitegen.slides.showings import Showing, to_slides
 from tests.slides.decks import HEAPS, page, pdf, text
 from training.saliency import learn_weights
 
@@ -25,7 +25,7 @@ def test_each_feature_picks_out_its_word(tmp_path, runner):
     assert words[column["isolation"].argmax()] == "ruled"
     light, heavy = (column["boldness"][n] for n, word in enumerate(words) if word == "plain")
     assert heavy > light
-    [slide] = spread_deck(deck, 10)
+    [slide] = to_slides([Showing(0, 10, sheet, "")])
     ranked = sorted(slide.words, key=lambda word: -word.saliency)
     assert {word.text for word in ranked[:2]} == {"Binary", "heaps"}
     assert ranked[0].saliency == 1 and ranked[-1].saliency >= 0

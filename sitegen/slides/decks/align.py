@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegen.model import Runner, Sentence, Slide
+from sitegen.model import Runner, Sentence, Slide, Span
 from sitegen.slides.decks.page import Deck, Page
+from sitegen.slides.decks.spoken import as_spoken, last_step_said, terms
 from sitegen.slides.showings import Showing, builds_on, to_slides
-from sitegen.text.words import is_stop_word, stem, tokens
 
 # The share of spoken content words that come from the page on show.
 FROM_THE_PAGE = 0.15
@@ -21,82 +22,89 @@ TALKED_ABOUT = 1.5
 FITTING_DECK = -0.015  # For each content word of the lecture; an unrelated deck scores about -0.05.
 
 
-def spread_deck(deck: Deck, duration: float) -> tuple[Slide, ...]:
-    """Every page for an equal time: a guess to prompt speech recognition with, never to publish."""
-    length = duration / len(deck.pages)
-    return to_slides(
-        [
-            Showing(n * length, (n + 1) * length, page.sheet, page.image, page)
-            for n, page in enumerate(deck.pages)
-        ]
-    )
-
-
 def align_deck(
-    deck: Deck, sentences: Sequence[Sentence], duration: float, language: str, runner: Runner
+    deck: Deck,
+    sentences: Sequence[Sentence],
+    duration: float,
+    language: str,
+    runner: Runner,
+    heard: Sequence[Span] = ((0.0, inf),),
 ) -> tuple[Slide, ...]:
-    """The pages that are talked about, in the order and at the times that best explain the speech."""
-    pages = _last_overlays(deck.pages, language)
+    """The pages that are talked about, in the order and at the times that best explain the speech.
+
+    Speech that is removed, being outside `heard`, helps to place the pages but publishes none.
+    """
+    build_ups = _build_ups(deck.pages, language)
     spoken = [_terms(sentence.text, language) for sentence in sentences]
-    if not any(spoken):
+    if not any(spoken) or not heard:
         return ()
-    odds = _odds(spoken, [set(_terms(page.sheet.text, language)) for page in pages])
+    odds = _odds(spoken, [set(_terms(steps[-1].sheet.text, language)) for steps in build_ups])
     path = _best_path(odds)
+    is_heard = np.array([_heard_text(sentence, heard) == sentence.text for sentence in sentences])
     runs: list[tuple[int, int]] = []
     evidence = 0.0
     for page, run in groupby(range(len(path)), path.__getitem__):
         rows = list(run)
         evidence += odds[rows, page].sum() - NEXT_PAGE
-        if np.maximum(odds[rows, page], 0).sum() >= TALKED_ABOUT and (not runs or runs[-1][1] != page):
+        if np.maximum(odds[rows, page], 0) @ is_heard[rows] >= TALKED_ABOUT and (
+            not runs or runs[-1][1] != page
+        ):
             runs.append((rows[0], page))
-    if not runs or evidence < FITTING_DECK * sum(map(len, spoken)):
+    if (not runs and is_heard.all()) or evidence < FITTING_DECK * sum(map(len, spoken)):
         runner.warn(
             "the deck does not match what is said, so it is left out. Check that it is this lecture's."
         )
         return ()
-    starts = [sentences[row].start if row else 0.0 for row, _ in runs]
-    order = [page for _, page in runs]
-    return to_slides(
-        [
-            Showing(
-                start, end, pages[page].sheet, pages[page].image, pages[page], first if first < n else None
-            )
-            for n, (start, end, page) in enumerate(zip(starts, [*starts[1:], duration], order, strict=True))
-            for first in [order.index(page)]
-        ]
-    )
+
+    def as_heard(number: int) -> Page:
+        rows = [row for row, page in enumerate(path) if page == number]
+        said = {term for row in rows for term in terms(_heard_text(sentences[row], heard), language)}
+        # What came up before the start was still up after it.
+        interrupted = any(not is_heard[row] and sentences[row].start > heard[0][0] for row in rows)
+        return as_spoken(last_step_said(build_ups[number], said, language), said, interrupted, language)
+
+    pages = {number: as_heard(number) for _, number in runs}
+    edges = [*(sentences[row].start if row else 0.0 for row, _ in runs), duration]
+    showings: list[Showing] = []
+    for (start, end), (_, number) in zip(pairwise(edges), runs, strict=True):
+        if (shown := pages[number]).sheet.lines:
+            first = next((n for n, earlier in enumerate(showings) if earlier.page is shown), None)
+            showings.append(Showing(start, end, shown.sheet, shown.image, shown, first))
+    return to_slides(showings)
 
 
-def _last_overlays(pages: Sequence[Page], language: str) -> list[Page]:
-    """Without the pages that the next one repeats and adds to."""
-    return [
-        page
-        for page, following in zip(pages, [*pages[1:], None], strict=True)
-        if not (
-            following
-            and len(following.sheet.text) >= len(page.sheet.text)
-            and builds_on(page.sheet, following.sheet, language)
-        )
-    ]
+def _heard_text(sentence: Sentence, heard: Sequence[Span]) -> str:
+    words = (w for w in sentence.words if any(start <= (w.start + w.end) / 2 <= end for start, end in heard))
+    return "".join(word.text for word in words).strip()
+
+
+def _build_ups(pages: Sequence[Page], language: str) -> list[list[Page]]:
+    """The pages, each together with those after it that repeat it and add to it."""
+    build_ups = [[pages[0]]]
+    for last, page in pairwise(pages):
+        if len(page.sheet.text) >= len(last.sheet.text) and builds_on(last.sheet, page.sheet, language):
+            build_ups[-1].append(page)
+        else:
+            build_ups.append([page])
+    return build_ups
 
 
 def _terms(text: str, language: str) -> list[str]:
-    words = tokens(text, language)
-    return [stem(word, language) for word in words if not is_stop_word(word, language) and not word.isdigit()]
+    return [term for term in terms(text, language) if not term.isdigit()]
 
 
 def _odds(spoken: Sequence[Sequence[str]], pages: Sequence[set[str]]) -> NDArray[np.float64]:
     """For each sentence and page, how much likelier its words are with that page up than at any time."""
-    counts = Counter(term for terms in spoken for term in terms)
+    counts = Counter(term for words in spoken for term in words)
     total = max(counts.total(), 1000)  # A short lecture's counts make every word look common.
-    share = np.array([FROM_THE_PAGE / (len(terms) + 10) for terms in pages])
+    share = np.array([FROM_THE_PAGE / (len(words) + 10) for words in pages])
     gains = {
-        term: np.log1p(share * [term in terms for terms in pages] * total / count)
+        term: np.log1p(share * [term in words for words in pages] * total / count)
         for term, count in counts.items()
     }
     odds = np.zeros((len(spoken), len(pages)))
-    for row, terms in zip(odds, spoken, strict=True):
-        for term in sorted(set(terms)):
+    for row, words in zip(odds, spoken, strict=True):
+        for term in sorted(set(words)):
             row += gains[term] + np.log1p(-FROM_THE_PAGE)
     # A digression says nothing against the page that stays up.
     return np.maximum(odds, WORST_SENTENCE)

@@ -84,16 +84,21 @@ def _agreement(view: Picture, page: Picture) -> float:
 
 def _laid_over(view: Picture, page: Picture) -> Picture:
     """The view warped onto the page, for a slide that was filmed or shown in a window."""
-    finder = cv2.ORB.create(1200, nlevels=5, edgeThreshold=16, fastThreshold=8)
-    (points, looks), (page_points, page_looks) = (finder.detectAndCompute(one, None) for one in (view, page))
-    if min(len(points), len(page_points)) < 12:
-        return view
-    pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(looks, page_looks)
-    if len(pairs) < 12:
-        return view
-    sources = np.array([points[pair.queryIdx].pt for pair in pairs])
-    targets = np.array([page_points[pair.trainIdx].pt for pair in pairs])
-    warp, inliers = cv2.findHomography(sources, targets, cv2.USAC_DEFAULT, 3)
-    if warp is None or inliers.sum() < 12:
+    if (warp := homography(view, page)) is None:
         return view
     return cv2.warpPerspective(view, warp, page.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+def homography(source: Picture, target: Picture) -> Picture | None:
+    """The map from one picture's pixels to the other's, if they share enough keypoints."""
+    finder = cv2.ORB.create(1200, nlevels=5, edgeThreshold=16, fastThreshold=8)
+    (points, looks), (others, other_looks) = (finder.detectAndCompute(one, None) for one in (source, target))
+    if min(len(points), len(others)) < 12:
+        return None
+    pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(looks, other_looks)
+    if len(pairs) < 12:
+        return None
+    sources = np.array([points[pair.queryIdx].pt for pair in pairs])
+    targets = np.array([others[pair.trainIdx].pt for pair in pairs])
+    warp, inliers = cv2.findHomography(sources, targets, cv2.USAC_DEFAULT, 3)
+    return None if warp is None or inliers.sum() < 12 else warp

@@ -15,6 +15,7 @@ class Page:
     sheet: Sheet
     image: str  # A picture's name; empty for PowerPoint files, which only PowerPoint can draw.
     section: str
+    concealed: tuple[str, ...] = ()  # A PowerPoint slide's lines that wait for a click, or may be covered.
 
 
 @dataclass(frozen=True, slots=True)

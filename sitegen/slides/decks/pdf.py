@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -18,7 +19,9 @@ from sitegen.errors import LectureError
 from sitegen.media.frames import Picture
 from sitegen.model import Runner
 from sitegen.slides import pictures
+from sitegen.slides.decks.drawing import WHOLE, BoxedWord, draw
 from sitegen.slides.decks.page import Page, check_length
+from sitegen.slides.decks.speaker_notes import framed_slide, has_miniature, slide_parts
 from sitegen.slides.finding import cells
 from sitegen.slides.lines import BULLETS, Box, Line, font_size, line_of
 from sitegen.slides.reading.headings import arrange
@@ -27,7 +30,6 @@ from sitegen.slides.reading.read import read_picture
 from sitegen.text.lexicon import any_of, everywhere
 
 PAGES_A_TASK = 8
-MOST_CHARACTERS = 20_000
 
 # PDFium is not thread-safe, even across documents.
 _PDFIUM = threading.Lock()
@@ -38,24 +40,34 @@ _NOT_A_SECTION = re.compile(rf"\.\w{{3,4}}$|^{any_of(everywhere().default_bookma
 @dataclass(frozen=True, slots=True)
 class _Batch:
     path: Path
-    numbers: range
+    parts: list[tuple[int, Box]]  # Each page's number, and where its slide is.
     language: str
 
 
+@dataclass(frozen=True, slots=True)
+class _Drawn:
+    picture: bytes
+    words: list[BoxedWord]
+    lines: tuple[Line, ...]
+
+
 def read_pdf(path: Path, language: str, runner: Runner) -> tuple[Page, ...]:
-    [sections] = runner.map(_read_sections, [path])
-    count = len(sections)
+    [(sections, parts)] = runner.map(_read_layout, [path])
+    numbered = list(enumerate(parts))
     batches = (
-        _Batch(path, range(count)[first : first + PAGES_A_TASK], language)
-        for first in range(0, count, PAGES_A_TASK)
+        _Batch(path, numbered[first : first + PAGES_A_TASK], language)
+        for first in range(0, len(parts), PAGES_A_TASK)
     )
-    images, texts = [], []
-    for batch in runner.map(_read_pages, batches):
-        for data, lines in batch:
-            images.append(runner.save_picture(data, pictures.SUFFIX))
-            texts.append(lines)
-        runner.progress(len(images) / count)
-    return tuple(map(Page, range(count), arrange(texts), images, sections))
+    numbers, images, texts = [], [], []
+    last_slide: list[BoxedWord] = []
+    for number, drawn in enumerate(chain.from_iterable(runner.map(_read_pages, batches))):
+        if not has_miniature(drawn.words, last_slide):
+            numbers.append(number)
+            images.append(runner.save_picture(drawn.picture, pictures.SUFFIX))
+            texts.append(drawn.lines)
+            last_slide = drawn.words
+        runner.progress((number + 1) / len(parts))
+    return tuple(map(Page, numbers, arrange(texts), images, [sections[number] for number in numbers]))
 
 
 @contextmanager
@@ -69,10 +81,10 @@ def _opened(path: Path) -> Iterator[Any]:
         raise LectureError(f"{path}: the PDF is damaged. Export it again.") from error
 
 
-def _read_sections(path: Path) -> list[str]:
+def _read_layout(path: Path) -> tuple[list[str], list[Box]]:
     with _opened(path) as document:
         check_length(path, len(document))
-        return _sections(document)
+        return _sections(document), slide_parts(document)
 
 
 def _sections(document: Any) -> list[str]:
@@ -89,14 +101,17 @@ def _sections(document: Any) -> list[str]:
     return sections[1:]
 
 
-def _read_pages(batch: _Batch) -> list[tuple[bytes, tuple[Line, ...]]]:
+def _read_pages(batch: _Batch) -> list[_Drawn]:
     cv2.setNumThreads(1)
     with _opened(batch.path) as document:
-        drawn = [_draw(document[number]) for number in batch.numbers]
-    return [(pictures.encode(picture), _all_lines(words, picture, batch)) for picture, words in drawn]
+        pages = ((document[number], part) for number, part in batch.parts)
+        drawn = [draw(page, framed_slide(page) if part == WHOLE else part) for page, part in pages]
+    return [
+        _Drawn(pictures.encode(picture), words, _all_lines(words, picture, batch)) for picture, words in drawn
+    ]
 
 
-def _all_lines(words: Sequence[tuple[str, Box]], picture: Picture, batch: _Batch) -> tuple[Line, ...]:
+def _all_lines(words: Sequence[BoxedWord], picture: Picture, batch: _Batch) -> tuple[Line, ...]:
     """The page's own text, and by OCR the rest, if most of its text is scanned or drawn as outlines."""
     lines = tuple(_lines(words, picture))
     known = cells.nothing()
@@ -109,41 +124,11 @@ def _all_lines(words: Sequence[tuple[str, Box]], picture: Picture, batch: _Batch
     return lines + read_picture(picture, batch.language, batch.path, known)
 
 
-def _draw(page: Any) -> tuple[Picture, list[tuple[str, Box]]]:
-    width, height = page.get_size()
-    scale = min(pictures.LARGEST[0] / width, pictures.LARGEST[1] / height)
-    # Annotations are the author's comments, which a slide show does not display.
-    with closing(page.render(scale=scale, draw_annots=False)) as bitmap, closing(page.get_textpage()) as text:
-        picture = bitmap.to_numpy()[:, :, :3].copy()
-        words = list(_words(page, text))
-    # Fonts with no Unicode map give control and private-use characters; such a page is read as a picture.
-    characters = "".join(word for word, _ in words)
-    legible = sum(unicodedata.category(character)[0] != "C" for character in characters)
-    return picture, words if legible >= 0.7 * len(characters) else []
-
-
-def _words(page: Any, text: Any) -> Iterator[tuple[str, Box]]:
-    grid = 10_000
-    to_bitmap = pypdfium2.PdfPosConv(page, (0, 0, grid, grid, 0)).to_bitmap
-    codes = (
-        pdfium.FPDFText_GetUnicode(text, index) for index in range(min(text.count_chars(), MOST_CHARACTERS))
-    )
-    characters = "".join(chr(code) if code <= 0x10FFFF else " " for code in codes)
-    # PDFium marks a hyphen at the end of a line with U+0002, and puts no break after it.
-    for match in re.finditer(r"[^\s\x02]+\x02?", characters):
-        lefts, bottoms, rights, tops = zip(*map(text.get_charbox, range(*match.span())), strict=True)
-        across, down = zip(
-            to_bitmap(min(lefts), min(bottoms)), to_bitmap(max(rights), max(tops)), strict=True
-        )
-        word = match[0].replace("\x02", "-").encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-        yield word, (min(across) / grid, min(down) / grid, max(across) / grid, max(down) / grid)
-
-
-def _lines(words: Sequence[tuple[str, Box]], picture: Picture) -> Iterator[Line]:
+def _lines(words: Sequence[BoxedWord], picture: Picture) -> Iterator[Line]:
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    rows: list[list[tuple[str, Box]]] = []
+    rows: list[list[BoxedWord]] = []
     for word, box in words:
-        if not _is_visible(box, picture) or not (word := _plain(word)):
+        if not (word := _plain(word)):
             continue
         if not rows or not _follows(rows[-1], box):
             rows.append([])
@@ -171,15 +156,7 @@ def _plain(word: str) -> str:
     )
 
 
-def _is_visible(box: Box, picture: Picture) -> bool:
-    """Text off the page, covered up or in the background's colour was not shown, so it is not published."""
-    height, width = picture.shape[:2]
-    left, top, right, bottom = (max(0.0, edge) for edge in box)
-    crop = picture[int(top * height) : int(bottom * height) + 1, int(left * width) : int(right * width) + 1]
-    return bool(crop.size and min(right, bottom) > 0 and cv2.meanStdDev(crop)[1].max() > 3)
-
-
-def _follows(row: Sequence[tuple[str, Box]], box: Box) -> bool:
+def _follows(row: Sequence[BoxedWord], box: Box) -> bool:
     top, bottom = min(found[1] for _, found in row[-3:]), max(found[3] for _, found in row[-3:])
     tall, previous = max(bottom - top, box[3] - box[1]), row[-1][1]
     gap = max(box[0] - previous[2], previous[0] - box[2])

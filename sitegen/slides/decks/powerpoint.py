@@ -12,7 +12,7 @@ from pptx.shapes.group import GroupShape
 
 from sitegen.errors import LectureError
 from sitegen.slides.decks.page import Page, check_length
-from sitegen.slides.lines import Line, PlacedWord, Sheet, join, line_of
+from sitegen.slides.lines import Box, Line, PlacedWord, Sheet, join, line_of
 from sitegen.slides.reading.headings import arrange, clean_title
 from sitegen.text.lexicon import any_of, everywhere
 
@@ -23,6 +23,10 @@ TITLE_POINTS, BODY_POINTS = 44, 22
 EMU_A_POINT = 12_700
 
 _FURNITURE = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.HEADER, PP_PLACEHOLDER.SLIDE_NUMBER)
+_OPAQUE = (
+    "self::p:pic | self::p:sp[p:spPr[a:solidFill or a:gradFill or a:blipFill or a:pattFill]"
+    " or (p:style/a:fillRef/@idx > 0 and not(p:spPr/a:noFill))]"
+)
 _UNNAMED_SECTION = re.compile(any_of(everywhere().default_sections), re.I)
 
 
@@ -66,7 +70,13 @@ def _pages(path: Path, presentation: Any) -> tuple[Page, ...]:
             [line for shape in visible if shape != title for line in _lines(shape, size, BODY_POINTS)]
         )
     return tuple(
-        Page(number, _titled(title, sheet), "", sections.get(slide.slide_id, ""))
+        Page(
+            number,
+            _titled(title, sheet),
+            "",
+            sections.get(slide.slide_id, ""),
+            tuple(_concealed(slide, size)),
+        )
         for (number, slide), title, sheet in zip(shown, titles, arrange(bodies), strict=True)
     )
 
@@ -86,6 +96,45 @@ def _visible(shapes: Any, size: tuple[int, int] | None) -> Iterator[Any]:
             continue
         # A group's members have coordinates of their own, which say nothing about the slide's edges.
         yield from _visible(shape.shapes, None) if isinstance(shape, GroupShape) else [shape]
+
+
+def _concealed(slide: Any, size: tuple[int, int]) -> Iterator[str]:
+    """The lines that come in on a click, lie under a filled shape, or have the background's colour."""
+    entering = set(slide.element.xpath(".//p:cTn[@presetClass='entr']//p:spTgt/@spid"))
+    shapes = list(_visible(slide.shapes, size))
+    for position, shape in enumerate(shapes):
+        waits = entering.intersection(shape.element.xpath("ancestor-or-self::*/*/p:cNvPr/@id"))
+        covers = [_share(other, size) for other in shapes[position + 1 :] if other.element.xpath(_OPAQUE)]
+        unseen = [] if shape.element.xpath(_OPAQUE) else shape.element.xpath(_unseen_text(slide))
+        left, top, right, bottom = _share(shape, size)
+        for line in _lines(shape, size, BODY_POINTS):
+            # Lines before it may have wrapped, and the text may be centred in its shape.
+            near = left, line.top - line.size / 2, min(right, line.right), line.bottom + 2 * line.size
+            middle = ((left + right) / 2, (top + bottom) / 2) * 2
+            covered = any(_overlap(cover, box) for cover in covers for box in (near, middle))
+            if waits or covered or any(text.strip() and text.strip() in line.text for text in unseen):
+                yield line.text
+
+
+def _unseen_text(slide: Any) -> str:
+    """A path to the text that has no colour, or the background's."""
+    layers = (slide, slide.slide_layout, slide.slide_layout.slide_master)
+    colours = [
+        colour
+        for layer in layers
+        for colour in layer.element.xpath("./p:cSld/p:bg/p:bgPr/a:solidFill/*/@val")
+    ]
+    same = " or ".join(f"@val='{colour}'" for colour in colours[:1] or ("bg1", "FFFFFF") if colour.isalnum())
+    return f".//a:r[a:rPr[a:noFill or a:solidFill/*[a:alpha/@val=0 or {same or 'false()'}]]]/a:t/text()"
+
+
+def _share(shape: Any, size: tuple[int, int]) -> Box:
+    left, top, width, height = _box(shape)
+    return left / size[0], top / size[1], (left + width) / size[0], (top + height) / size[1]
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
 
 
 def _box(shape: Any) -> tuple[int, int, int, int]:

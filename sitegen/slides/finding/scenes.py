@@ -16,6 +16,7 @@ from sitegen.slides.pictures import decode
 
 INTERRUPTION_SECONDS = 20
 NOTIFICATION_SECONDS = 12
+MOMENT_SECONDS = 4.5  # About as long as it takes to notice the wrong window and to close it.
 CAPTION_ROWS = slice(ROWS * 3 // 4, ROWS)
 
 
@@ -61,9 +62,12 @@ def find_scenes(stills: Sequence[Still], end: float, captions: Grid) -> Iterator
             following = stills[last + 1]
             if _continues(shown, following, captions):
                 last += 1
-                brief = ends[last] - following.start < NOTIFICATION_SECONDS
-                is_notification = brief and _in_corner(lost(following, shown) & ~captions)
-                if not is_notification:
+                seconds = ends[last] - following.start
+                is_notification = seconds < NOTIFICATION_SECONDS and _in_corner(
+                    lost(following, shown) & ~captions
+                )
+                is_flash = seconds <= MOMENT_SECONDS and _pops_up(shown, stills[last : last + 2], captions)
+                if not (is_notification or is_flash):
                     shown = following
             elif (back := _resumption(shown, stills, last + 1, captions)) is not None:
                 last = back - 1
@@ -90,6 +94,16 @@ def _continues(old: Still, new: Still, captions: Grid) -> bool:
     if gone.sum() > 0.3 * content(old).sum():
         return False
     return not cells.beyond_pointer(gone) or _in_corner(gone)
+
+
+def _pops_up(shown: Still, following: Sequence[Still], captions: Grid) -> bool:
+    """Whether the next still adds a window: what fills a large box, or the still after takes back."""
+    added, *later = following
+    if later and _continues(shown, later[0], captions):
+        return not _continues(added, later[0], captions)
+    differs = cv2.absdiff(_picture(shown.thumbnail), _picture(added.thumbnail)) > 8
+    boxes = cv2.connectedComponentsWithStats(differs.astype(np.uint8))[2][1:]
+    return any(area > max(0.6 * wide * tall, 0.05 * differs.size) for _, _, wide, tall, area in boxes)
 
 
 def _in_corner(grid: Grid) -> bool:

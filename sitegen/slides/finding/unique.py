@@ -73,15 +73,14 @@ def mark_returns(sightings: Sequence[Sighting], language: str) -> list[Sighting]
     for seen in sightings:
         earlier = (n for n, old in enumerate(marked) if old.repeats is None and _is_same(old, seen, language))
         first = next(earlier, None)
-        if (
-            first is not None
-            and not seen.page
-            and _keeps(seen, marked[first])
-            and _keeps(marked[first], seen)
-        ):
+        if first is not None and not seen.page and looks_the_same(seen, marked[first]):
             seen = replace(seen, sheet=marked[first].sheet, image=marked[first].image)
         marked.append(replace(seen, repeats=first))
     return marked
+
+
+def looks_the_same(one: Sighting, other: Sighting) -> bool:
+    return _keeps(one, other) and _keeps(other, one)
 
 
 def _covers(seen: Sighting, slide: Sighting) -> bool:

@@ -1,0 +1,152 @@
+"""A PDF page as its audience sees it: the picture, and the words that show in it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from typing import Any
+
+import cv2
+import numpy as np
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from sitegen.media.frames import Picture
+from sitegen.slides import pictures
+from sitegen.slides.lines import Box
+
+WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
+MOST_CHARACTERS = 20_000
+FAINTEST = 12  # Grey levels by which text must differ from what is behind it.
+
+BoxedWord = tuple[str, Box]
+Area = tuple[slice, slice]
+
+
+def draw(page: Any, part: Box) -> tuple[Picture, list[BoxedWord]]:
+    """A part of the page, with the words' boxes measured within it. The page is spoilt afterwards."""
+    lettered = list(_lettered_words(page, part))
+    picture = render(page, part)
+    covers = list(_covers(page, part, picture))
+    for text in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]):
+        pdfium.FPDFTextObj_SetTextRenderMode(text, pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
+    # Whether a box, a photograph or its own colour hides a letter, the page looks the same without it.
+    shows = _difference(picture, render(page, part)) > FAINTEST
+    for area, colour in covers:
+        picture[area], shows[area] = colour, False
+    words = _uppermost(
+        [
+            (word, _around(letters))
+            for word, letters in lettered
+            if sum(shows[_area(box, shows)].any() for box in letters) >= 0.8 * len(letters)
+        ]
+    )
+    # Fonts with no Unicode map give control and private-use characters; such a page is read as a picture.
+    characters = "".join(word for word, _ in words)
+    legible = sum(unicodedata.category(character)[0] != "C" for character in characters)
+    return picture, words if legible >= 0.7 * len(characters) else []
+
+
+def render(page: Any, part: Box = WHOLE, annotations: bool = False) -> Picture:
+    width, height = page.get_size()
+    left, top, right, bottom = part
+    scale = min(pictures.LARGEST[0] / width / (right - left), pictures.LARGEST[1] / height / (bottom - top))
+    crop = left * width, (1 - bottom) * height, (1 - right) * width, top * height
+    with closing(page.render(scale=scale, crop=crop, draw_annots=annotations)) as bitmap:
+        picture: Picture = bitmap.to_numpy()[:, :, :3].copy()
+    return picture
+
+
+def all_words(page: Any) -> list[BoxedWord]:
+    """Whether they show or not."""
+    return [(word, _around(letters)) for word, letters in _lettered_words(page, WHOLE)]
+
+
+def _lettered_words(page: Any, part: Box) -> Iterator[tuple[str, list[Box]]]:
+    with closing(page.get_textpage()) as text:
+        count = min(text.count_chars(), MOST_CHARACTERS)
+        codes = (pdfium.FPDFText_GetUnicode(text, index) for index in range(count))
+        characters = "".join(chr(code) if code <= 0x10FFFF else " " for code in codes)
+        # PDFium marks a hyphen at the end of a line with U+0002, and puts no break after it.
+        for match in re.finditer(r"[^\s\x02]+\x02?", characters):
+            word = match[0].replace("\x02", "-").encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+            yield word, _placed(map(text.get_charbox, range(*match.span())), page, part)
+
+
+def _placed(rectangles: Iterator[Box], page: Any, part: Box) -> list[Box]:
+    """Rectangles in the PDF's own coordinates, as boxes within a part of the upright page."""
+    grid = 10_000
+    to_bitmap = pypdfium2.PdfPosConv(page, (0, 0, grid, grid, 0)).to_bitmap
+    boxes = []
+    for rectangle in rectangles:
+        across, down = zip(to_bitmap(*rectangle[:2]), to_bitmap(*rectangle[2:]), strict=True)
+        left, right = sorted((x / grid - part[0]) / (part[2] - part[0]) for x in across)
+        top, bottom = sorted((y / grid - part[1]) / (part[3] - part[1]) for y in down)
+        boxes.append((left, top, right, bottom))
+    return boxes
+
+
+def _around(boxes: Sequence[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _area(box: Box, picture: Picture) -> Area:
+    height, width = picture.shape[:2]
+    left, top, right, bottom = box[0] * width, box[1] * height, box[2] * width + 1, box[3] * height + 1
+    return np.s_[max(0, int(top)) : max(0, int(bottom)), max(0, int(left)) : max(0, int(right))]
+
+
+def _difference(one: Picture, other: Picture) -> Picture:
+    blue, green, red = cv2.split(cv2.absdiff(one, other))
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def _covers(page: Any, part: Box, plain: Picture) -> Iterator[tuple[Area, Picture]]:
+    """Where annotations hide something, and their colour. They are never drawn, since most are comments."""
+    if not pdfium.FPDFPage_GetAnnotCount(page):
+        return
+    for box in _placed(_undrawn_covers(page), page, part):
+        yield _area(box, plain), np.zeros(3, np.uint8)
+    annotated = render(page, part, annotations=True)
+    changed = _difference(plain, annotated) > FAINTEST
+    square = np.ones((3, 3), np.uint8)
+    before, after = (
+        _difference(cv2.dilate(one, square), cv2.erode(one, square)) for one in (plain, annotated)
+    )
+    strokes = before > 40
+    erased = strokes & (after < 0.15 * before)
+    patches = cv2.morphologyEx(changed.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    for left, top, wide, tall, _ in cv2.connectedComponentsWithStats(patches)[2][1:]:
+        area = np.s_[max(0, top - 1) : top + tall + 1, max(0, left - 1) : left + wide + 1]
+        if erased[area].sum() > 0.2 * strokes[area].sum():
+            yield area, np.median(annotated[area][erased[area]], axis=0).astype(np.uint8)
+
+
+def _undrawn_covers(page: Any) -> Iterator[Box]:
+    """Marks for redaction that were never applied, and filled polygons that PDFium has no drawing for."""
+    for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
+        annotation, rectangle = pdfium.FPDFPage_GetAnnot(page, number), pdfium.FS_RECTF()
+        kind = pdfium.FPDFAnnot_GetSubtype(annotation)
+        filled, drawn = (pdfium.FPDFAnnot_HasKey(annotation, key) for key in (b"IC", b"AP"))
+        pdfium.FPDFAnnot_GetRect(annotation, rectangle)
+        pdfium.FPDFPage_CloseAnnot(annotation)
+        if kind == pdfium.FPDF_ANNOT_REDACT or (kind == pdfium.FPDF_ANNOT_POLYGON and filled and not drawn):
+            yield rectangle.left, rectangle.bottom, rectangle.right, rectangle.top
+
+
+def _uppermost(words: Sequence[BoxedWord]) -> list[BoxedWord]:
+    """Without the words under a label, whose letters make them seem to show."""
+    lefts, tops, rights, bottoms = np.array([box for _, box in words]).reshape(-1, 4).T
+    kept = []
+    for number, (word, (left, top, right, bottom)) in enumerate(words):
+        wide = np.minimum(rights, right) - np.maximum(lefts, left)
+        tall = np.minimum(bottoms, bottom) - np.maximum(tops, top)
+        # Much larger letters are a watermark, and the same word is its own shadow.
+        over = (wide > 0) & (tall > 0.5 * (bottom - top)) & (bottoms - tops < 3 * (bottom - top))
+        later = [
+            other for other in np.flatnonzero(over).tolist() if other > number and words[other][0] != word
+        ]
+        if wide[later].sum() <= 0.5 * (right - left):
+            kept.append(words[number])
+    return kept
