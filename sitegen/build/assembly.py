@@ -8,7 +8,7 @@ from pathlib import Path
 from sitegen.build.values import Analysis, Finished, Stored
 from sitegen.config import IndexSettings, Settings
 from sitegen.course.discover import Contents
-from sitegen.course.names import title_from
+from sitegen.course.names import public_path
 from sitegen.model import Chapter, Content, Document, IndexEntry, Keyword, Lecture, Media
 from sitegen.running.runner import Saved, StageRunner
 from sitegen.site.design import Design
@@ -61,7 +61,7 @@ def describe_course(
 ) -> Course:
     languages = Counter(lecture.language for lecture in shown)
     return Course(
-        settings.title or contents.introduction.title or title_from(folder.name),
+        settings.title or contents.title(folder),
         settings.language or max(languages, key=languages.__getitem__, default="en"),
         contents.introduction.body,
         settings,
@@ -79,7 +79,7 @@ def render_lecture(
     labels = _Labels(
         slug=source.slug,
         title=source.title,
-        source=source.name,
+        source=public_path(source.name),
         section=source.section,
         date=source.date,
         speaker=source.notes.speaker,

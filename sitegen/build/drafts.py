@@ -7,7 +7,7 @@ from sitegen.build.analysing import chapters_of, show, transcript
 from sitegen.build.attempts import Attempts
 from sitegen.build.authored import author_chapters
 from sitegen.build.finishing import titled
-from sitegen.build.preparing import prepare
+from sitegen.build.preparing import begin, prepare
 from sitegen.build.reporting import BuildObserver
 from sitegen.build.steps import brief_all, survey
 from sitegen.build.values import AnalysisInputs, Briefed, Inputs
@@ -50,7 +50,7 @@ def write_drafts(
     settings = load_settings(course, quality)
     contents = discover(course, settings).required(course)
     with open_workspace(course, settings.speech, observer, jobs) as workspace:
-        attempts = Attempts(contents.sources, workspace)
+        contents, attempts = begin(contents, workspace)
         surveyed = attempts.each(survey, prepare(contents, settings, attempts, observer))
         drafts = attempts.each(_write_draft, brief_all(surveyed, settings, contents.glossary, attempts))
     return drafts, contents.warnings + attempts.warnings, attempts.failures

@@ -6,9 +6,11 @@ import shutil
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from sitegen.build.owner import Owner, recorded_owner
 from sitegen.disk import link_or_copy
 from sitegen.errors import UsageError
 from sitegen.running.cache import Cache
@@ -46,9 +48,12 @@ def check_output(folder: Path, course: Path) -> None:
     _recorded(folder)
 
 
-def _record(folder: Path, names: set[str]) -> None:
+def _record(folder: Path, names: set[str], owner: Owner | None) -> None:
     staged = folder / _STAGING / MANIFEST
-    staged.write_bytes(json.dumps({"files": sorted(names)}, indent=0).encode())
+    manifest: dict[str, object] = {"files": sorted(names)}
+    if owner:
+        manifest["course"] = asdict(owner)
+    staged.write_bytes(json.dumps(manifest, indent=0).encode())
     staged.replace(folder / MANIFEST)
 
 
@@ -69,8 +74,8 @@ def _patiently(change: Callable[[], object]) -> None:
     change()
 
 
-def commit(folder: Path, files: Mapping[str, str], cache: Cache) -> None:
-    """Make `folder` hold `files`, each the name of a file in the cache.
+def commit(folder: Path, files: Mapping[str, str], cache: Cache, owner: Owner | None = None) -> None:
+    """Make `folder` hold `files`, each the name of a file in the cache, and say whose it is.
 
     All the writing is done first, out of sight. Then new files arrive before the pages that link
     to them, and old ones leave last, so the site works at every moment.
@@ -80,7 +85,7 @@ def commit(folder: Path, files: Mapping[str, str], cache: Cache) -> None:
     stale = recorded - files.keys()
     staging = folder / _STAGING
     shutil.rmtree(staging, ignore_errors=True)
-    if not changed and recorded == files.keys():
+    if not changed and recorded == files.keys() and recorded_owner(folder) == owner:
         return
     for name in changed:
         if os.path.lexists(_inside(folder, name)) and name not in recorded:
@@ -90,7 +95,7 @@ def commit(folder: Path, files: Mapping[str, str], cache: Cache) -> None:
     try:
         for number, name in enumerate(changed):
             link_or_copy(cache.file(files[name]), staging / str(number))
-        _record(folder, recorded | files.keys())
+        _record(folder, recorded | files.keys(), owner)
         for number, name in enumerate(changed):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             _patiently(partial((staging / str(number)).replace, folder / name))
@@ -99,7 +104,7 @@ def commit(folder: Path, files: Mapping[str, str], cache: Cache) -> None:
             _patiently(partial(_inside(folder, name).unlink, missing_ok=True))
             with suppress(OSError):
                 os.removedirs((folder / name).parent)  # Stops at the first that is not empty.
-        _record(folder, set(files))
+        _record(folder, set(files), owner)
     finally:
         shutil.rmtree(staging, ignore_errors=True)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from sitegen.build.attempts import Attempts
 from sitegen.build.finishing import finish
 from sitegen.build.media import plan_media
-from sitegen.build.preparing import prepare
+from sitegen.build.preparing import begin, prepare
 from sitegen.build.previewing import survey_with_previews
 from sitegen.build.publishing import Site, publish, read_site
 from sitegen.build.reporting import BuildObserver, Options, Published, Report
@@ -24,7 +24,8 @@ def build(folder: Path, options: Options, observer: BuildObserver) -> Report:
     with open_workspace(
         site.folder, site.settings.speech, observer, options.jobs, options.cluster, options.dry_run
     ) as workspace:
-        attempts = Attempts(site.contents.sources, workspace)
+        contents, attempts = begin(site.contents, workspace)
+        site = replace(site, contents=contents)
         inputs = prepare(site.contents, site.settings, attempts, observer)
         published = None
         if not options.dry_run:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from sitegen.build.attempts import Attempts
+from sitegen.build.attempts import SITE, Attempts
+from sitegen.build.copies import without_copies
 from sitegen.build.reporting import BuildObserver, Planned
 from sitegen.build.stages import survey
 from sitegen.build.values import Inputs
@@ -18,11 +19,22 @@ from sitegen.export.formats import clock
 from sitegen.model import Probe, Recording
 from sitegen.programs import FFMPEG, FFPROBE, TESSERACT
 from sitegen.running.runner import StageRunner
+from sitegen.running.workspace import Workspace
 from sitegen.speech.engine import Engine, engine_for
 
 # Roughly how many seconds of recording one core gets through in a second.
 _RECOGNITION_SPEED = {"fast": 12.0, "balanced": 4.5, "best": 1.0}
 _CAPTIONED_SPEED = 40.0
+
+
+def begin(contents: Contents, workspace: Workspace) -> tuple[Contents, Attempts]:
+    """The course without the copies of what it withholds, and an attempt at each lecture that remains."""
+    runner = workspace.runner(SITE)
+    contents = without_copies(contents, runner)
+    workspace.observer.idle(SITE)
+    attempts = Attempts(contents.sources, workspace)
+    attempts.site_runner.trace.include(runner.trace)
+    return contents, attempts
 
 
 def prepare(
@@ -80,6 +92,8 @@ def _probe(file: _Unprobed, runner: StageRunner) -> Probe:
 
 def _read_inputs(settings: Settings, engine: Engine, source: Source, runner: StageRunner) -> Inputs:
     """Also sets the runner to watch the files from here on."""
+    if source.fault:
+        raise LectureError(source.fault)
     runner.watched = tuple((path, stamp(path)) for path in source.files if path != source.notes_file)
 
     def recording(path: Path) -> Recording:

@@ -10,6 +10,7 @@ from sitegen.build.attempts import SITE, Attempts
 from sitegen.build.finishing import hosted_elsewhere
 from sitegen.build.last_good import last_good, record
 from sitegen.build.output import check_output, commit
+from sitegen.build.owner import Owner, claim, read_earlier_site
 from sitegen.build.reporting import Options, Published
 from sitegen.build.values import Finished, Stored
 from sitegen.config import Settings
@@ -32,6 +33,7 @@ class Site:
     contents: Contents
     design: Design
     output: Path
+    owner: Owner | None
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,10 @@ def read_site(folder: Path, options: Options) -> Site:
     check_output(output, folder)
     if settings.publish.media_url:
         check_output(uploads_folder(output), folder)
-    contents = discover(folder, settings, avoid=[output, uploads_folder(output)]).required(folder)
-    return Site(folder, settings, contents, design, output)
+    earlier = read_earlier_site(output)
+    contents = discover(folder, settings, [output, uploads_folder(output)], earlier.sources).required(folder)
+    owner = claim(output, earlier, folder, settings, contents)
+    return Site(folder, settings, contents, design, output, owner)
 
 
 def publish(site: Site, finished: Sequence[Finished], attempts: Attempts) -> Published | None:
@@ -67,7 +71,7 @@ def publish(site: Site, finished: Sequence[Finished], attempts: Attempts) -> Pub
         records = {path: name for page in pages for path, name in page.record.items()}
         if uploads or is_output(elsewhere):
             commit(elsewhere, uploads, cache)
-        commit(site.output, files | records, cache)
+        commit(site.output, files | records, cache, site.owner)
     observer.idle(SITE)
     return Published(
         duration=sum(page.rendered.card.duration for page in pages),

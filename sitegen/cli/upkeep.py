@@ -7,6 +7,7 @@ from shutil import which
 
 from sitegen.bundle import BUNDLE
 from sitegen.cli.console import count, observing, say
+from sitegen.course import acceptances
 from sitegen.course.settings import SETTINGS_FILE, load_settings
 from sitegen.course.walk import RECORDINGS
 from sitegen.errors import SitegenError, UsageError
@@ -17,6 +18,10 @@ from sitegen.running.workspace import CACHE, cache_folder, default_jobs, locked
 from sitegen.speech.engine import engine_for
 from sitegen.text.files import read_text
 from sitegen.text.japanese import morphemes
+
+_WHY_ALL = """\
+# Captions, decks and notes hold what you cut or withhold, and `sitegen deploy` needs none of them in git.
+# In a private repository you may remove the line /* to keep them."""
 
 
 def _in_any_case(ending: str) -> str:
@@ -37,16 +42,23 @@ def initialise(course: Path) -> None:
     ignore = course / ".gitignore"
     present = read_text(ignore).split("\n") if ignore.exists() else []
     # Zoom's chat logs hold private messages.
-    wanted = [f"{CACHE}/", "/site/", "/site-media/", "*[cC]hat.txt", *map(_in_any_case, RECORDINGS)]
-    if missing := [line for line in wanted if line not in present]:
-        with ignore.open("a", encoding="utf-8") as file:
-            print(
-                *([""] if present else []),
-                "# Recordings, and what sitegen makes",
-                *missing,
-                sep="\n",
-                file=file,
-            )
+    never = [f"{CACHE}/", "/site/", "/site-media/", "*[cC]hat.txt", *map(_in_any_case, RECORDINGS)]
+    blocks = {
+        "# Recordings, and what sitegen makes": never,
+        _WHY_ALL: [
+            "/*",
+            "!/.gitignore",
+            "!/.github/",
+            "!/README.md",
+            f"!/{SETTINGS_FILE}",
+            f"!/{acceptances.FILE}",
+        ],
+    }
+    for comment, wanted in blocks.items():
+        if missing := [line for line in wanted if line not in present]:
+            with ignore.open("a", encoding="utf-8") as file:
+                print(*([""] if file.tell() else []), comment, *missing, sep="\n", file=file)
+    if any(line not in present for wanted in blocks.values() for line in wanted):
         say(f"Wrote {ignore}")
 
 

@@ -49,12 +49,27 @@ def parse_chapters(text: str, name: str, duration: float) -> tuple[Chapter, ...]
     )
 
 
+def _times_come_last(lines: list[str]) -> bool:
+    """In "3.10 Heaps 12:30" and "1:30 John 3:16" either end could be the time; the whole file shows which."""
+    ends = [(_TIME_FIRST.fullmatch(line), _TIME_LAST.search(line)) for line in lines if line[:1] != "#"]
+    timed = [(first and first[1], last and last[1]) for first, last in ends if first or last]
+    firsts, lasts = [first or "" for first, _ in timed], [last or "" for _, last in timed]
+    return all(":" in last for last in lasts) and _likeness_to_times(lasts) > _likeness_to_times(firsts)
+
+
+def _likeness_to_times(column: list[str]) -> tuple[bool, ...]:
+    """The signs that these are the chapters' times, strongest first."""
+    try:
+        times = [parse_time(text) for text in column]
+    except ValueError:
+        return ()
+    return (0 in times, all(re.search(r":\d\d", text) for text in column), times == sorted(set(times)))
+
+
 def _typed_marks(text: str, name: str) -> list[tuple[float, str, str, str]]:
     lines = [(n, " ".join(line.split())) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     lines = [(number, _BULLET.sub("", line)) for number, line in lines]
-    # In "3.10 Heaps 12:30" either end could be the time; the file as a whole shows which.
-    timed = [line for _, line in lines if _TIME_FIRST.fullmatch(line) or _TIME_LAST.search(line)]
-    time_last = all((last := _TIME_LAST.search(line)) and ":" in last[1] for line in timed)
+    time_last = _times_come_last([line for _, line in lines])
     has_parts = sum(line.startswith(_PART) for _, line in lines) > 1
     marks: list[tuple[float, str, str, str]] = []
     part = ""

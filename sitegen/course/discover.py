@@ -1,7 +1,8 @@
 """Finding a course's lectures and what the author wrote about them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,14 +12,16 @@ from sitegen.config import Settings
 from sitegen.course.draft_marks import is_untouched_draft
 from sitegen.course.frontmatter import Notes, read_notes
 from sitegen.course.grouping import Group, group_folder
-from sitegen.course.names import name_key
+from sitegen.course.links import Links, read_links
+from sitegen.course.names import title_from
 from sitegen.course.source import Source, main_file, source_of, with_distinct_slugs
-from sitegen.course.walk import File, Folder, real, walk
+from sitegen.course.strays import refuse_stray_instructions
+from sitegen.course.walk import File, Folder, check_exclusions, real, walk, walk_skipped
+from sitegen.course.zoom_trims import without_untrimmed
 from sitegen.errors import LectureError, UsageError
-from sitegen.text.files import read_text
+from sitegen.text.files import name_key, read_text
 
 _natural = natsort_keygen()
-_WITHHOLDS = re.compile(r"^\s*(draft|start|end|cut)\s*[:=]", re.I | re.M)
 
 
 @dataclass
@@ -29,6 +32,11 @@ class Contents:
     attachments: dict[str, Path] = field(default_factory=dict)
     glossary: tuple[str, ...] = ()
     warnings: list[str] = field(default_factory=list)
+    skipped: dict[Path, bool] = field(default_factory=dict)  # Recordings, and whether their notes hold back.
+
+    def title(self, course: Path) -> str:
+        """For a course whose settings give none."""
+        return self.introduction.title or title_from(course.name)
 
     def required(self, course: Path) -> "Contents":
         if not self.sources and not self.withheld:
@@ -44,14 +52,14 @@ def lone_source(file: File, course: Path) -> Contents:
     _read_course_files(next(walk(course, ())), contents)
     folder = next(walk(file.path.parent, ()))
     folder.files = [f for f in folder.files if f.path != file.path and not _is_draft(f)] + [file]
-    groups, unmatched = group_folder(replace(folder, skipped=[]), captions_alone=file.kind == "captions")
+    groups, unmatched = group_folder(replace(folder, skipped=[]), file.kind == "captions", [])
     group = next(group for group in groups if file in group.recordings + group.side_files)
     if len(groups) == 1:
         _adopt_lone_files(group, unmatched, folder.path, [])
     if file.kind == "captions":
         group = Group(side_files=[f for f in group.side_files if f == file or f.kind != "captions"])
     notes = {f.path: read_notes(f.path) for f in group.of_kind("notes")}
-    contents.sources = [_source(group, course, 1, 1, notes, contents)[1]]
+    contents.sources = [source_of(group, course, 1, 1, notes, contents.warnings)[1]]
     return contents
 
 
@@ -59,16 +67,23 @@ def _is_draft(file: File) -> bool:
     return file.kind in ("captions", "chapters") and is_untouched_draft(file.path)
 
 
-def discover(course: Path, settings: Settings, avoid: Sequence[Path] = ()) -> Contents:
-    """`avoid` are folders never to look in."""
+def discover(
+    course: Path, settings: Settings, avoid: Sequence[Path] = (), published: Mapping[str, str] | None = None
+) -> Contents:
+    """`avoid` are folders never to look in, and `published` has the file behind each slug of the site."""
     contents = Contents()
     own_theme = [course / settings.theme] if (course / settings.theme / "static").is_dir() else []
     folders = list(walk(course, settings.exclude, [*avoid, *own_theme]))
-    _read_course_files(folders[0], contents)
+    aside = walk_skipped(folders)
+    check_exclusions(course, settings.exclude, folders + aside)
+    contents.skipped = _skipped_recordings(folders, aside)
+    introduction = _read_course_files(folders[0], contents)
     notes = {f.path: read_notes(f.path) for folder in folders for f in folder.files if f.kind == "notes"}
-    linked = {path: _attachments(path, read, course, contents) for path, read in notes.items()}
-    used = {real(path) for files in (contents.attachments, *linked.values()) for path in files.values()}
+    linked = {path: read_links(path, read, course) for path, read in notes.items()}
+    contents.warnings += [warning for links in linked.values() for warning in links.warnings]
+    used = {real(path) for links in (introduction, *linked.values()) for path in links.named}
     for folder in folders:
+        folder.files = without_untrimmed(folder.files, notes, contents.warnings)
         with_notes = {name_key(file.stem) for file in folder.files if file.kind == "notes"}
         folder.files = [
             file
@@ -82,39 +97,57 @@ def discover(course: Path, settings: Settings, avoid: Sequence[Path] = ()) -> Co
         f.kind == "recording" for folder in folders for f in folder.files + folder.skipped
     )
 
-    grouped = {folder.path: group_folder(folder, captions_alone) for folder in folders}
+    grouped = {folder.path: group_folder(folder, captions_alone, contents.warnings) for folder in folders}
     found = []
     for path, (groups, unmatched) in grouped.items():
         if len(groups) == 1:
             _adopt_lone_files(groups[0], unmatched, path, grouped.get(path.parent, ([], []))[1])
         for number, group in enumerate(sorted(groups, key=lambda group: _natural(main_file(group).stem)), 1):
-            found.append(_source(group, course, number, len(groups), notes, contents))
+            found.append(source_of(group, course, number, len(groups), notes, contents.warnings))
     sources = [source for _, source in sorted(found, key=lambda pair: _natural(pair[0]))]
     used |= {real(source.deck) for source in sources if source.deck}
     for _, unmatched in grouped.values():
         for file in unmatched:
             _report_unmatched(file, notes.get(file.path), real(file.path) in used, contents)
 
-    private = {real(p) for s in sources if s.notes.draft or s.notes.removals for p in s.files if p != s.deck}
+    private = {real(p) for s in sources if s.notes.holds_back for p in s.files if p != s.deck}
     private |= {real(s.corrections_file) for s in sources if s.corrections_file}
     contents.attachments = _without(private, contents.attachments, contents)
     contents.withheld = [source for source in sources if source.notes.draft]
-    contents.sources = [
-        replace(source, attachments=_without(private, linked[source.notes_file], contents))
-        if source.notes_file
-        else source
-        for source in with_distinct_slugs([source for source in sources if not source.notes.draft])
-    ]
+    for source in with_distinct_slugs([s for s in sources if not s.notes.draft], published or {}):
+        links = linked[source.notes_file] if source.notes_file else Links()
+        attachments = _without(private, links.files, contents)
+        contents.sources.append(replace(source, attachments=attachments, fault=links.fault))
+    refuse_stray_instructions(folders, contents.sources)
     return contents
 
 
-def _read_course_files(top: Folder, contents: Contents) -> None:
+def _skipped_recordings(folders: list[Folder], aside: list[Folder]) -> dict[Path, bool]:
+    found = {}
+    for folder in folders + aside:
+        every = folder.files + folder.skipped
+        notes = {name_key(file.stem).lstrip("_"): file.path for file in every if file.kind == "notes"}
+        for file in every if folder in aside else folder.skipped:
+            if file.kind == "recording" and not file.stem.startswith("._"):
+                found[file.path] = False
+                with suppress(KeyError, UsageError):
+                    found[file.path] = read_notes(notes[name_key(file.stem).lstrip("_")]).holds_back
+    return found
+
+
+def _read_course_files(top: Folder, contents: Contents) -> Links:
+    """Gives the introduction's links."""
+    links = Links()
     recordings = {name_key(file.stem) for file in top.files if file.kind == "recording"}
     for file in list(top.files):
         if (file.kind, name_key(file.stem)) == ("notes", "index") and "index" not in recordings:
             contents.introduction = read_notes(file.path)
             _report_unmatched(file, contents.introduction, True, contents)
-            contents.attachments = _attachments(file.path, contents.introduction, top.path, contents)
+            links = read_links(file.path, contents.introduction, top.path)
+            if links.fault:
+                raise UsageError(links.fault)
+            contents.attachments = links.files
+            contents.warnings += links.warnings
             top.files.remove(file)
         elif (file.kind, name_key(file.stem)) == ("text", "glossary"):
             try:
@@ -123,16 +156,7 @@ def _read_course_files(top: Folder, contents: Contents) -> None:
                 raise UsageError(str(error)) from error
             terms = (re.sub(r"^([-–•*]|\d+[.)]) |[,; ]+$", "", line) for line in lines if line[:1] != "#")
             contents.glossary = tuple(dict.fromkeys(filter(None, terms)))
-
-
-def _attachments(path: Path, notes: Notes, course: Path, contents: Contents) -> dict[str, Path]:
-    if not re.search(r"[\[<]", notes.body):  # No links, so no need to load the Markdown parser.
-        return {}
-    from sitegen.site.notes import linked_files, unusable_links
-
-    if not notes.draft:
-        contents.warnings += [f"{path}: {text}" for text in unusable_links(notes.body, path.parent, course)]
-    return linked_files(notes.body, path.parent, course)
+    return links
 
 
 def _without(private: set[Path], attachments: dict[str, Path], contents: Contents) -> dict[str, Path]:
@@ -160,31 +184,16 @@ def _adopt_lone_files(group: Group, unmatched: list[File], folder: Path, beside:
         beside[:] = [file for file in beside if file not in named_alike]
 
 
-def _source(
-    group: Group, course: Path, number: int, siblings: int, notes: dict[Path, Notes], contents: Contents
-) -> tuple[tuple[str, ...], Source]:
-    for text in group.of_kind("text"):
-        _report_unmatched(text, None, False, contents)
-    return source_of(group, course, number, siblings, notes, contents.warnings)
-
-
 def _report_unmatched(file: File, notes: Notes | None, linked: bool, contents: Contents) -> None:
-    if file.kind == "text":
-        try:
-            opening = read_text(file.path).lstrip()[:2000]
-        except (LectureError, OSError):
-            return
-        if opening.startswith("---") and _WITHHOLDS.search(opening):
-            raise UsageError(f"{file.path}: it trims or withholds, but notes must end in .md. Rename it.")
-    elif file.kind == "corrections":
+    if file.kind == "corrections":
         raise UsageError(
             f"{file.path}: it corrects a lecture, but no recording has its name. "
             "Give it the recording's name, or remove it."
         )
-    elif notes and (notes.draft or notes.removals):
+    if notes and notes.holds_back:
         raise UsageError(
             f"{file.path}: it trims or withholds a lecture, but no recording has its name. "
             "Give it the recording's name, or remove it."
         )
-    elif not linked and name_key(file.stem) != "readme":
+    if not linked and file.kind != "text" and name_key(file.stem) != "readme":
         contents.warnings.append(f"{file.path}: matches no lecture. Give it the recording's name to use it.")

@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from sitegen.course.byline import byline
+from sitegen.course.instructions import FENCE, instructions_in_notes, is_instruction
 from sitegen.course.removals import Removals
 from sitegen.course.times import parse_time
 from sitegen.errors import LectureError, UsageError, suggestion
@@ -18,12 +20,8 @@ from sitegen.model import Span
 from sitegen.text.files import read_text
 from sitegen.text.language import language_code
 
-_FENCE = re.compile(r"\s*(-{3,}|[-–—]*[–—][-–—]*|\+{3}|\.{3})\s*")
 _FIELD = re.compile(r"\s*([\w -]+?)\s*[:=：]\s*(.*)")
-_WITHHOLDING = re.compile(
-    r"\s*(draft\s*[:=]\s*\W?(true|yes)|(start|end|cut|hide|mute)\s*[:=]\s*(\W*\d[\d\W]*)?$)", re.I
-)
-_SYNONYMS = {"lang": "language", "author": "speaker", "cuts": "cut"}
+_SYNONYMS = {"lang": "language", "author": "speaker", "authors": "speaker", "cuts": "cut"}
 # Other tools' fields. Any further unknown one is an error, as it may have been meant to hide something.
 _IGNORED = {"tags", "aliases", "categories", "keywords", "description", "layout", "subtitle"}
 _FREE_TEXT = {"title", "speaker", "deck"}
@@ -42,6 +40,10 @@ class Notes:
     draft: bool = False
     checked: bool = False  # The author vouches for the transcript.
     removals: Removals = field(default_factory=Removals)
+
+    @property
+    def holds_back(self) -> bool:
+        return self.draft or bool(self.removals)
 
 
 def _unquote(value: str) -> str:
@@ -87,7 +89,11 @@ def _slug(value: str) -> str:
 
 
 def _ranges(value: str) -> tuple[Span, ...]:
-    pieces = re.split(r"[-–—,;\[\]\"'“”‘’]|\bto\b|\band\b", value)
+    # In "45-55 min" the unit belongs to both ends.
+    spelt = re.sub(
+        r"(?<![\w:.])(\d+) ?(?:[-–—]|to) ?(?=\d+ ?([hms])[a-z]*\b(?! ?\d))", r"\1\2-", value, flags=re.I
+    )
+    pieces = re.split(r"[-–—,;\[\]\"'“”‘’]|\bto\b|\band\b", spelt)
     times = [parse_time(piece) for piece in pieces if piece.strip()]
     ranges = tuple(zip(times[::2], times[1::2], strict=False))
     if len(times) % 2 or any(start >= end for start, end in ranges):
@@ -97,7 +103,7 @@ def _ranges(value: str) -> tuple[Span, ...]:
 
 FIELDS: dict[str, Callable[[str], Any]] = {
     "title": str,
-    "speaker": str,
+    "speaker": byline,
     "deck": str,
     "date": _date,
     "language": language_code,
@@ -121,7 +127,9 @@ def _fields(lines: list[tuple[int, str]], name: str) -> dict[str, tuple[int, str
             continue
         named = _FIELD.fullmatch(line)
         found = _SYNONYMS.get(named[1].lower(), named[1].lower()) if named else ""
-        if key and (line.lstrip()[0] in "-–•" or (line[0].isspace() and found not in FIELDS)):
+        if key == "speaker" and _is_part_of_record(line, fields[key][1]):
+            fields[key] = (fields[key][0], f"{fields[key][1]}\n{line}")
+        elif key and (line.lstrip()[0] in "-–•" or (line[0].isspace() and found not in FIELDS)):
             more = line.strip() if key in _FREE_TEXT else re.sub(r"\s+#.*", "", line.strip())
             fields[key] = (fields[key][0], f"{fields[key][1]} {more}".strip())
         elif not named:
@@ -137,24 +145,34 @@ def _fields(lines: list[tuple[int, str]], name: str) -> dict[str, tuple[int, str
     return fields
 
 
+def _is_part_of_record(line: str, so_far: str) -> bool:
+    """An author's own `url` or `title`, indented under `author:`, is not the lecture's."""
+    started_below = not so_far.partition("\n")[0]
+    return started_below and line[0] in " \t-" and not is_instruction(line, "settings")
+
+
+def _refuse_misplaced(body: list[tuple[int, str]], fields: dict[str, tuple[int, str]], name: str) -> None:
+    settled = [re.sub(r"\W", "", key + value.lower()) for key, (_, value) in fields.items()]
+    for position in instructions_in_notes([line for _, line in body]):
+        number, line = body[position]
+        if re.sub(r"\W", "", line.lower()) not in settled:
+            raise UsageError(
+                f'{name}, line {number}: "{line.strip()}" is outside the front matter. Put it between two '
+                "lines of --- at the very top. If it is only text, put it in a ```example block."
+            )
+
+
 def parse_notes(text: str, name: str) -> Notes:
     lines = list(enumerate(text.split("\n"), 1))
     while lines and not lines[0][1].strip():
         lines.pop(0)
     fields: dict[str, tuple[int, str]] = {}
-    if lines and _FENCE.fullmatch(lines[0][1]):
-        close = next((at for at, (_, line) in enumerate(lines) if at and _FENCE.fullmatch(line)), None)
+    if lines and FENCE.fullmatch(lines[0][1]):
+        close = next((at for at, (_, line) in enumerate(lines) if at and FENCE.fullmatch(line)), None)
         if close is None:
             raise UsageError(f"{name}: the front matter never ends. Close it with a line of ---.")
         fields, lines = _fields(lines[1:close], name), lines[close + 1 :]
-    for number, line in lines[:8]:
-        if line.startswith("```"):
-            break
-        if _WITHHOLDING.match(line):
-            raise UsageError(
-                f'{name}, line {number}: "{line.strip()}" is outside the front matter. '
-                "Put it between two lines of --- at the very top."
-            )
+    _refuse_misplaced(lines, fields, name)
     values = {}
     for key, (number, value) in fields.items():
         try:

@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from sitegen.course.names import name_key, recording_name
-from sitegen.course.walk import File, Folder
+from sitegen.course.names import recording_name
+from sitegen.course.walk import VIDEO, File, Folder
+from sitegen.text.files import name_key
 from sitegen.text.language import language_code
 
 # What captioning services put between a recording's name and the ending, most trusted first.
@@ -45,7 +46,11 @@ def caption_stems(file: File) -> list[tuple[str, str]]:
     return readings
 
 
-def group_folder(folder: Folder, captions_alone: bool) -> tuple[list[Group], list[File]]:
+def _is_video(file: File) -> bool:
+    return file.rank < len(VIDEO)
+
+
+def group_folder(folder: Folder, captions_alone: bool, warnings: list[str]) -> tuple[list[Group], list[File]]:
     """The folder's lectures, and the side files that match none of them."""
     recordings = [file for file in folder.files if file.kind == "recording"]
     neighbours = frozenset(name_key(file.stem) for file in recordings)
@@ -63,7 +68,17 @@ def group_folder(folder: Folder, captions_alone: bool) -> tuple[list[Group], lis
         groups.setdefault(key(file.stem), Group(nameless=nameless)).recordings.append(file)
     for file in folder.skipped:
         if file.kind == "recording":
-            groups.setdefault(key(file.stem.lstrip("_.")), Group(skipped=True))
+            group = groups.setdefault(key(file.stem.lstrip("_.")), Group(skipped=True))
+            # The sound of a skipped video goes with it. "._" files are macOS's notes about the file.
+            if (
+                _is_video(file)
+                and not file.stem.startswith("._")
+                and not any(map(_is_video, group.recordings))
+            ):
+                group.skipped = True
+                warnings += [
+                    f"{twin.path}: skipped, as its video {file.path.name} is." for twin in group.recordings
+                ]
     # "Heaps.mp4.srt" names its recording in full.
     whole_names = {key(file.path.name): key(file.stem) for file in recordings}
 

@@ -4,14 +4,28 @@ import datetime
 import re
 import unicodedata
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from sitegen.digests import digest
+from sitegen.text.files import name_key
 
 _ZOOM_CLOUD = re.compile(
     r"GMT(\d{4})(\d\d)(\d\d)-(\d{6})_?(.*?)(?:_(as|avo|gvo|gallery))?(?:_\d+x\d+)?", re.I
 )
 _ZOOM_LOCAL = re.compile(r"(?:zoom_|audio_only_?)(\d*)|(?:video|audio)(\d{3,})")
-_ZOOM_FOLDER = re.compile(r"(\d{4}-\d\d-\d\d) \d\d\.\d\d\.\d\d (.*?)(?: \d{9,11})?")
+_ZOOM_FOLDER = re.compile(r"(\d{4}-\d\d-\d\d) \d\d\.\d\d\.\d\d ?(.*)")
+EMAIL = r"[\w.+%'-]+@[^\W\d_][\w-]*(?:\.[\w-]+)*\.[^\W\d_]{2,}"
+_MEETING_NUMBER = r"(?<!\d)(?:\d{9,11}|\d{3}[ -]\d{3,4}[ -]\d{3,4})(?!\d)"
+# Each keeps its first group.
+_PRIVATE = (
+    rf"()[ (<]*{EMAIL}(?:['’]s)?[)>]?",
+    rf"(\d\d\.\d\d\.\d\d(?: .*?)?)[ _-]+{_MEETING_NUMBER}",  # Zoom's folder: the time, the topic, the ID.
+    rf"(zoom|webex|webinar|meeting|(?<![a-z])(?=id))[ _#-]*(?:id[ _:#-]*)?{_MEETING_NUMBER}",
+    r"()[ _-]*(?<![^\W_])[89]\d\d[ -]?\d{4}[ -]?\d{4}(?![^\W_])",  # Zoom's, wherever it stands.
+    # Google Meet's code, before the date and time.
+    r"()(?<![\w-])[a-z]{3}-[a-z]{4}-[a-z]{3}(?=[ _-]+\(?\d{4}[-_]\d\d[-_]\d\d\D+\d\d?\D\d\d)",
+)
+_COPY = r"(?:copy of |kopie von )?{}(?:[ _-]*\(\d+\)|[ _.(-].*(?:cop[yi]|kopie|conflict).*)?"
 _VIEW = re.compile(r"(?:(.*?)[ _.-]+)?\(?(presenter|presentation|(?:gallery|speaker|screen)[ _-]?view)\)?")
 _DATE = re.compile(r"(?<!\d)(\d{4})[-_.](\d\d)[-_.](\d\d)(?!\d)")
 _NAMELESS = {"video", "audio", "recording", "lecture"}
@@ -20,9 +34,23 @@ _VIEWS_BY_PICTURE = ("presentation", "screenview", "as", "", "gallery", "speaker
 _MAX_SLUG = 80
 
 
-def name_key(name: str) -> str:
-    """The same for names that differ in letter case, Unicode form or stray spaces."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+def public_name(name: str) -> str:
+    """A file's stem or a folder's name without the meeting ID or e-mail address that a recorder put in it."""
+    public = name
+    for pattern in _PRIVATE:
+        public = re.sub(pattern, r"\1", public, flags=re.I)
+    return name if public == name else public.replace("()", "").strip(" _-") or "Lecture"
+
+
+def public_path(name: str) -> str:
+    path = PurePosixPath(name)
+    return "/".join(map(public_name, (*path.parts[:-1], path.stem))) + path.suffix
+
+
+def is_copy_name(stem: str, original: str) -> bool:
+    """Whether a file manager or a sync program would give a copy of `original` this name."""
+    copy, original = name_key(stem), name_key(original)
+    return copy != original and bool(re.fullmatch(_COPY.format(re.escape(original)), copy))
 
 
 @dataclass(frozen=True)
@@ -67,12 +95,12 @@ def readable(name: str) -> str:
 
 
 def title_from(name: str) -> str:
-    name = readable(name)
+    name = public_name(readable(name))
     if zoom := _ZOOM_CLOUD.fullmatch(name):
         topic = "" if zoom[5].lower().startswith("recording") else re.sub("[-_]+", " ", zoom[5]).strip()
         return topic or f"Lecture {date_in(name)}"
     if zoom := _ZOOM_FOLDER.fullmatch(name):
-        return zoom[2]
+        return zoom[2] or f"Lecture {zoom[1]}"
     spaced = name.replace("_", " ")
     if " " not in spaced and spaced.islower() and not _DATE.search(name):
         spaced = spaced.replace("-", " ")

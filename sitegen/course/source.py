@@ -1,5 +1,6 @@
 """One lecture as the author gave it: which file serves for what, and its title, date and slug."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from sitegen.course.grouping import Group, caption_stems
 from sitegen.course.names import (
     date_in,
     distinct_slug,
-    name_key,
+    public_name,
+    public_path,
     readable,
     recording_name,
     slug_from,
@@ -17,6 +19,7 @@ from sitegen.course.names import (
 )
 from sitegen.course.walk import VIDEO, File
 from sitegen.errors import UsageError
+from sitegen.text.files import name_key
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Source:
     deck_is_guessed: bool = False  # Only its being the folder's one document makes it the deck.
     corrections_file: Path | None = None
     corrections: tuple[Correction, ...] = ()
+    fault: str = ""  # Why it cannot be built, where that showed while it was being found.
 
     @property
     def files(self) -> list[Path]:
@@ -108,7 +112,7 @@ def source_of(
     voices = sorted(pictures, key=lambda file: not name_key(file.stem).endswith("presenter"))
     return tuple(map(name_key, order)), Source(
         name=readable(main.path.relative_to(course).as_posix()),
-        slug=notes.slug or slug_from("/".join((*folders, identity))),
+        slug=notes.slug or slug_from("/".join(map(public_name, (*folders, identity)))),
         title=notes.title or title,
         date=notes.date or date,
         section=tuple(map(title_from, section)),
@@ -137,11 +141,20 @@ def _declared(captions: File, stem: str) -> str:
     )
 
 
-def with_distinct_slugs(sources: list[Source]) -> list[Source]:
-    """Where two names give one slug, the older file keeps it, so adding a lecture breaks no link."""
+def with_distinct_slugs(sources: list[Source], published: Mapping[str, str]) -> list[Source]:
+    """Where two names give one slug, each keeps the address it has. Failing that, the shorter name wins.
+
+    `published` has the file behind each slug of the site as it stands.
+    """
+
+    def has(source: Source, slug: str) -> bool:
+        return public_path(published.get(slug, "")) == public_path(source.name)
+
     owners: dict[str, Source] = {}
-    for source in sorted(sources, key=lambda s: (not s.notes.slug, s.main.lstat().st_mtime_ns, s.name)):
+    for source in sorted(sources, key=lambda s: (not s.notes.slug, not has(s, s.slug), len(s.stem), s.name)):
+        if not source.notes.slug and has(source, distinct_slug(source.slug, source.name)):
+            continue
         other = owners.setdefault(source.slug, source)
         if other is not source and source.notes.slug:
             raise UsageError(f"{source.notes_file}: {other.name} has the slug {source.slug} too. Change one.")
-    return [s if owners[s.slug] is s else replace(s, slug=distinct_slug(s.slug, s.name)) for s in sources]
+    return [s if owners.get(s.slug) is s else replace(s, slug=distinct_slug(s.slug, s.name)) for s in sources]

@@ -1,14 +1,17 @@
 """The files of a course, by folder and by kind."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from sitegen.course.names import name_key
-from sitegen.errors import UsageError
+from sitegen.course.settings import SETTINGS_FILE
+from sitegen.errors import UsageError, suggestion
 from sitegen.site.folder import is_output
+from sitegen.text.files import name_key
 
 # In order of preference, where one lecture comes in several.
 VIDEO = (
@@ -37,8 +40,13 @@ _ENDINGS = {
     "captions": (".vtt", ".srt", ".vtt.txt", ".srt.txt"),
     "text": (".txt.txt", ".txt"),
 }
-# Zoom keeps each participant's own microphone here.
-_NEVER = {"audio record", "node_modules"}
+_NEVER = {
+    "audio record",  # Zoom keeps each participant's own microphone here.
+    "node_modules",
+    # The thumbnails, bins and snapshots of network drives and operating systems.
+    *("@eadir", "#recycle", "#snapshot", "@recycle", "@recently-snapshot", "@__thumb", "~snapshot"),
+    *("$recycle.bin", "recycler", "system volume information", "lost+found", "network trash folder"),
+}
 # On macOS these documents are folders, with clips inside that are no lectures.
 _PACKAGES = (".key", ".cmproj", ".tscproj", ".screenflow", ".fcpbundle", ".imovielibrary")
 
@@ -56,6 +64,8 @@ class Folder:
     path: Path
     files: list[File] = field(default_factory=list)
     skipped: list[File] = field(default_factory=list)
+    skipped_folders: list[Path] = field(default_factory=list)  # By the author's choice.
+    others: list[Path] = field(default_factory=list)  # Of no kind that is read.
 
 
 def real(path: Path) -> Path:
@@ -72,11 +82,29 @@ def classify(path: Path) -> File | None:
     return None
 
 
-def _is_skipped(path: Path, course: Path, patterns: Sequence[str]) -> bool:
+def _matches(path: Path, course: Path, pattern: str) -> bool:
+    pattern = name_key(pattern).replace("\\", "/").removeprefix("./").removeprefix("**/").strip("/")
     names = (name_key(path.name), name_key(path.relative_to(course).as_posix()))
-    return path.name.startswith(("_", ".", "~$")) or any(
-        name == pattern or fnmatchcase(name, pattern) for pattern in patterns for name in names
-    )
+    return any(name == pattern or fnmatchcase(name, pattern) for name in names)
+
+
+def _is_skipped(path: Path, course: Path, patterns: Sequence[str]) -> bool:
+    return path.name.startswith(("_", ".", "~$")) or any(_matches(path, course, each) for each in patterns)
+
+
+def check_exclusions(course: Path, exclude: Sequence[str], folders: Sequence[Folder]) -> None:
+    """A pattern that matches nothing was probably meant for a lecture that would now be published."""
+    if not exclude:
+        return
+    present = [path for folder in folders for path in folder.path.iterdir()]
+    for pattern in exclude:
+        is_file_type = re.fullmatch(r"\*\.\w+", pattern)
+        if not is_file_type and not any(_matches(path, course, pattern) for path in present):
+            names = sorted({name_key(path.name) for path in present})
+            raise UsageError(
+                f'{course / SETTINGS_FILE}: exclude: "{pattern}" matches nothing in the course. '
+                + suggestion(pattern, names, "Give a file's whole name, with its ending, or remove it.")
+            )
 
 
 def walk(course: Path, exclude: Sequence[str], avoid: Sequence[Path] = ()) -> Iterator[Folder]:
@@ -86,30 +114,38 @@ def walk(course: Path, exclude: Sequence[str], avoid: Sequence[Path] = ()) -> It
         # Carrying on would take the folder's lectures off the site.
         raise UsageError(f"{error.filename}: cannot be read ({error.strerror}). Restore it or exclude it.")
 
-    patterns = [
-        name_key(p).replace("\\", "/").removeprefix("./").removeprefix("**/").strip("/") for p in exclude
-    ]
     seen = {path.resolve() for path in (course, *avoid)}
     for top, folders, names in os.walk(course, onerror=refuse, followlinks=True):
         folder, entered = Folder(Path(top)), []
         for inner in sorted(folder.path / name for name in folders):
             target = inner.resolve()
-            if (
-                _is_skipped(inner, course, patterns)
-                or name_key(inner.name) in _NEVER
-                or inner.suffix.lower() in _PACKAGES
-                or target in seen
-            ):
+            if name_key(inner.name) in _NEVER or inner.suffix.lower() in _PACKAGES or target in seen:
                 continue
             linked_within = inner.is_symlink() and (
                 target.is_relative_to(course) or course.is_relative_to(target)
             )
-            if not linked_within and not is_output(inner):
+            if linked_within or inner.name.startswith("."):
+                continue
+            if _is_skipped(inner, course, exclude):
+                folder.skipped_folders.append(inner)
+            elif not is_output(inner):
                 seen.add(target)
                 entered.append(inner.name)
         folders[:] = entered
-        for file in filter(None, (classify(folder.path / name) for name in sorted(names))):
-            if file.path.is_fifo():  # Opening it would wait for ever.
+        for path in (folder.path / name for name in sorted(names)):
+            if path.is_fifo():  # Opening it would wait for ever.
                 continue
-            (folder.skipped if _is_skipped(file.path, course, patterns) else folder.files).append(file)
+            if file := classify(path):
+                (folder.skipped if _is_skipped(path, course, exclude) else folder.files).append(file)
+            else:
+                folder.others.append(path)
         yield folder
+
+
+def walk_skipped(folders: Sequence[Folder]) -> list[Folder]:
+    """What can be read of the folders that the author skips."""
+    found: list[Folder] = []
+    for path in (path for folder in folders for path in folder.skipped_folders):
+        with suppress(UsageError, OSError):
+            found.extend(() if is_output(path) else walk(path, ()))
+    return found

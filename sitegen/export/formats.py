@@ -1,8 +1,10 @@
 """Chapters in the forms that other players take."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from html import escape
+from itertools import pairwise
 
 from sitegen.errors import LectureError
 from sitegen.export.webvtt import chapters_vtt
@@ -11,6 +13,13 @@ from sitegen.model import Chapter
 
 YOUTUBE_FEWEST = 3
 YOUTUBE_SHORTEST = 10
+_SHORTEST_MEAN = 10  # Seconds. Captions average less.
+_TEXT_FORMS = (
+    r";FFMETADATA1\n",
+    r"WEBVTT\s*\Z",
+    r"(\d+(:\d\d)+ .*\n)+\Z",
+    r'\{\s*"(version": "1.2.0",\s*"chapters|enabled": true,\s*"points|chapters": \{\s*"chapterList)"',
+)
 
 # YouTube refuses a description with angle brackets, so they become their full-width forms.
 _FULL_WIDTH_BRACKETS = str.maketrans("<>", "＜＞")
@@ -55,6 +64,17 @@ def paella(chapters: Sequence[Chapter]) -> str:
         for number, c in enumerate(chapters, 1)
     ]
     return _json({"chapters": {"chapterList": entries}})
+
+
+def is_export(text: str) -> bool:
+    """Whether the text has the form of one of FORMATS, and so is not the author's captions or notes."""
+    if cues := re.findall(r"\n\d+\n([\d:.]+) --> ([\d:.]+)\n.+\n", text):
+        # Unlike captions, chapters follow each other with no gap, and are long.
+        joined = all(end == start for (_, end), (start, _) in pairwise(cues))
+        hours, minutes, seconds = map(float, f"0:{cues[-1][1]}".split(":")[-3:])
+        long = hours * 3600 + minutes * 60 + seconds >= _SHORTEST_MEAN * (len(cues) - 1)
+        return text.startswith("WEBVTT\n\n1\n") and len(cues) == text.count("-->") and joined and long
+    return any(re.match(form, text) for form in _TEXT_FORMS)
 
 
 def _description_lines(chapters: Sequence[Chapter], shortest: int) -> list[str]:

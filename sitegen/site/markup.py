@@ -8,6 +8,7 @@ import markdown
 import nh3
 from latex2mathml.converter import convert
 
+from sitegen.site.comments import without_comments
 from sitegen.site.habits import Habits
 
 # fmt: off
@@ -59,7 +60,9 @@ _FORMULA = re.compile(r'<(?:span|div) class="arithmatex">\\([(\[])(.*?)\\[)\]]</
 
 @lru_cache(maxsize=8)
 def safe_html(text: str) -> str:
-    page = markdown.markdown(text, extensions=[*EXTENSIONS, Habits()], extension_configs=EXTENSIONS)
+    page = markdown.markdown(
+        without_comments(text), extensions=[*EXTENSIONS, Habits()], extension_configs=EXTENSIONS
+    )
     # `vector<int>` and `<script>` are things that notes talk about: show them.
     page = re.sub(
         r"<(/?)([a-zA-Z][\w-]*)", lambda t: t[0] if t[2].lower() in TEXT_TAGS else f"&lt;{t[0][1:]}", page

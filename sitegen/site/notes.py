@@ -3,7 +3,6 @@
 import hashlib
 import html
 import re
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -13,6 +12,7 @@ from slugify import slugify
 
 from sitegen.model import Files
 from sitegen.site.attachments import AUDIO_CLIPS, PICTURES, VIDEO_CLIPS, without_metadata
+from sitegen.text.files import name_key
 
 # Recordings, captions, notes and PowerPoint files are left out: they may hold what was trimmed or hidden.
 DOCUMENTS = {".pdf", ".docx", ".odt", ".tex", ".bib", ".zip", ".gz"}
@@ -160,15 +160,17 @@ def _find(reference: str, embedded: bool, folder: Path, course_folder: Path) -> 
 
 def _however_spelt(folder: Path, name: str) -> Path | None:
     """Notes written on Windows or macOS get away with another slash, letter case or Unicode form."""
-
-    def folded(text: str) -> str:
-        return unicodedata.normalize("NFC", text).casefold()
-
     path = folder
     try:
         for part in filter(None, re.split(r"[\\/]", name)):
-            alike = (entry for entry in sorted(path.iterdir()) if folded(entry.name) == folded(part))
-            path = path.parent if part == ".." else path / part if (path / part).exists() else next(alike)
+            if part == "..":
+                path = path.parent
+            elif (path / part).exists():
+                path /= part
+            else:
+                path = next(
+                    entry for entry in sorted(path.iterdir()) if name_key(entry.name) == name_key(part)
+                )
         return path if path.is_file() else None
     except (OSError, ValueError, StopIteration):
         return None

@@ -14,6 +14,11 @@ _ENCODINGS = [
 ]
 
 
+def name_key(name: str) -> str:
+    """The same for names that differ in letter case, Unicode form or stray spaces."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
 def read_text(path: Path) -> str:
     import chardet
 

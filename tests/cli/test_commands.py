@@ -64,7 +64,7 @@ def test_init_keeps_recordings_and_output_out_of_git(sitegen, course):
     sitegen("build", course)
     subprocess.run(["git", "init", "-q", course], check=True)
     seen = subprocess.check_output(["git", "-C", course, "ls-files", "-o", "--exclude-standard"], text=True)
-    assert seen.split() == [".gitignore", "a.vtt", "b.md", "b.vtt", "sitegen.toml"]
+    assert seen.split() == [".gitignore", "sitegen.toml"]
 
 
 def test_other_peoples_files_are_never_touched(sitegen, course, tmp_path):

@@ -92,3 +92,17 @@ def test_a_draft_reads_back(marks, in_parts):
 def test_any_text_is_read_or_refused(text):
     with suppress(LectureError):
         assert all(0 <= c.start < c.end and c.title for c in parse_chapters(text, "a", 4000))
+
+
+@pytest.mark.parametrize(
+    ("text", "chapters"),
+    [
+        ("0:00 Genesis 1:1\n1:30 John 3:16", [(0, "Genesis 1:1"), (90, "John 3:16")]),
+        ("0:10 John 3:16\n1:30 Luke 4:18", [(10, "John 3:16"), (90, "Luke 4:18")]),
+        ("0.00 John 3:16\n1.30 Luke 4:18", [(0, "John 3:16"), (90, "Luke 4:18")]),
+        ("1:10 Genesis 0:00\n3:16 John 1:30", [(0, "1:10 Genesis"), (90, "3:16 John")]),
+        ("Genesis 1:1 0:00\nJohn 3:16 1:30", [(0, "Genesis 1:1"), (90, "John 3:16")]),
+    ],
+)
+def test_a_verse_is_no_time(text, chapters):
+    assert read(text) == chapters

@@ -1,24 +1,13 @@
 import os
+import re
 import unicodedata
 
 import pytest
 
-from sitegen.config import Settings
-from sitegen.course.discover import discover
 from sitegen.course.draft_marks import marked
+from sitegen.course.names import public_path
 from sitegen.errors import UsageError
 from sitegen.site.folder import MANIFEST
-
-
-@pytest.fixture
-def find(tmp_path):
-    def make(*names, texts=(), **settings):
-        for name, text in (dict.fromkeys(names, "") | dict(texts)).items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_text(text)
-        return discover(tmp_path, Settings(**settings))
-
-    return make
 
 
 def names(contents):
@@ -123,13 +112,23 @@ def test_recordings_that_differ_only_in_case_are_two_lectures(find, tmp_path):
     assert len({source.slug for source in found.sources}) == 2
 
 
-def test_a_lecture_keeps_its_slug_when_a_namesake_arrives(find, tmp_path):
-    find("what?.mp4", "講義.mp4", "C.mp4")
-    os.utime(tmp_path / "what?.mp4", (0, 0))
-    before = {s.name: s.slug for s in find().sources}
-    after = {s.name: s.slug for s in find("what!.mp4", "演習.mp4", "C++.mp4").sources}
+def test_a_lecture_keeps_its_slug_when_a_namesake_arrives_or_leaves(find, tmp_path):
+    def site(*names, earlier=None):
+        return {s.slug: s.name for s in find(*names, published=earlier).sources}
+
+    before = site("what?!.mp4", "講義.mp4", "C.mp4")
+    after = site("what.mp4", "演習.mp4", "C++.mp4", earlier=before)
     assert before.items() <= after.items()
-    assert len(set(after.values())) == 6
+    assert len(after) == 6
+    (tmp_path / "what?!.mp4").unlink()
+    assert site(earlier=after).items() <= after.items()
+
+
+def test_saving_a_file_again_moves_no_address(find, tmp_path):
+    before = {s.name: s.slug for s in find("Pointers in C.mp4", "Pointers in C#.mp4").sources}
+    assert before["Pointers in C.mp4"] == "pointers-in-c"
+    os.utime(tmp_path / "Pointers in C#.mp4", (0, 0))
+    assert {s.name: s.slug for s in find().sources} == before
 
 
 def test_captions_alone(find):
@@ -163,3 +162,61 @@ def test_one_deck_can_serve_several_lectures(find):
 def test_the_glossary_as_typed(find):
     found = find("a.mp4", texts={"Glossary.TXT": "# Names\n- NetLogo\n\n  C++ ,\nC#\nNetLogo"})
     assert found.glossary == ("NetLogo", "C++", "C#")
+
+
+@pytest.mark.parametrize("folder", ["@eaDir/a.mp4", "#recycle", "@Recycle", "$RECYCLE.BIN", "#snapshot/1"])
+def test_a_network_drives_own_folders_hold_no_lectures(find, folder):
+    assert names(find("a.mp4", f"{folder}/b.mp4")) == ["a.mp4"]
+
+
+def test_the_sound_of_a_skipped_video_is_skipped(find):
+    files = ("_a.mp4", "a.m4a", "b.mp4", "b.mp3", "z/_zoom_0.mp4", "z/audio_only.m4a", "c.mov", "c.mp4")
+    assert names(find(*files, "._d.mp4", "d.m4a", exclude=("b.mp4", "c.mov"))) == ["c.mp4", "d.m4a"]
+
+
+ZOOM = "GMT20260105-140000_Recording"
+UNTRIMMED = (f"{ZOOM}_1920x1080.mp4", f"{ZOOM}.m4a", f"{ZOOM}.transcript.vtt")
+TRIM = f"{ZOOM}.cutfile.20260105160000123"
+
+
+@pytest.mark.parametrize("trimmed", [[f"{TRIM}_1920x1080.mp4"], [f"{TRIM}.m4a", f"{TRIM}.transcript.vtt"]])
+def test_zooms_trimmed_download_stands_alone(find, trimmed):
+    (source,) = find(*UNTRIMMED, f"{ZOOM}.cutfile.20260105150000999_1920x1080.mp4", *trimmed).sources
+    assert [path.name for path in source.files] == trimmed
+    assert source.slug == "gmt20260105-140000"
+
+
+def test_a_trim_in_zoom_with_doubtful_times(find):
+    with pytest.raises(UsageError, match="the recording beside it was not"):
+        find(*UNTRIMMED, f"{TRIM}.transcript.vtt")
+    with pytest.raises(UsageError, match="its times may be on the original"):
+        find(f"{TRIM}_1920x1080.mp4", texts={f"{ZOOM}.md": "---\ncut: 1:00-2:00\n---"})
+
+
+@pytest.mark.parametrize(
+    ("name", "slug", "title"),
+    [
+        ("2026-01-05 14.00.00 Heaps 81234567890/zoom_0.mp4", "2026-01-05-14-00-00-heaps", "Heaps"),
+        ("2026-01-05 14.00.00 Heaps 123456789 (1)/zoom_0.mp4", "2026-01-05-14-00-00-heaps-1", "Heaps (1)"),
+        ("2026-01-05 14.00.00 1234567890/zoom_0.mp4", "2026-01-05-14-00-00", "Lecture 2026-01-05"),
+        ("Heaps - Meeting ID 123 456 7890.mp4", "heaps-meeting", "Heaps - Meeting"),
+        ("Heaps_81234567890.mp4", "heaps", "Heaps"),
+        (
+            "abc-defg-hij (2026-01-05 at 14_00 GMT).mp4",
+            "2026-01-05-at-14-00-gmt",
+            "(2026-01-05 at 14 00 GMT)",
+        ),
+        ("Heaps (ada@example.org).mp4", "heaps", "Heaps"),
+        ("the-heap-api.mp4", "the-heap-api", "The heap api"),
+        ("Heaps 2026010514.mp4", "heaps-2026010514", "Heaps 2026010514"),
+    ],
+)
+def test_meeting_ids_and_addresses_are_no_part_of_a_name(find, name, slug, title):
+    (source,) = find(name).sources
+    assert (source.slug, source.title) == (slug, title)
+    assert not re.search(r"123|defg|@", public_path(source.name))
+
+
+def test_a_clip_in_a_comment_is_neither_a_lecture_nor_published(find):
+    (source,) = find("a.mp4", "answer.mp4", texts={"a.md": "%% ![](answer.mp4) %%"}).sources
+    assert (source.name, source.attachments) == ("a.mp4", {})

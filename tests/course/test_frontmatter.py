@@ -118,3 +118,30 @@ def test_the_timeline_keeps_exactly_what_is_not_trimmed(start, end, cuts):
 def test_any_value_is_read_or_refused(name, value):
     with suppress(UsageError):
         assert notes(f"{name}: {value}").body.endswith("Body")
+
+
+@pytest.mark.parametrize(
+    ("lines", "byline"),
+    [
+        ("author: Ada King <ada@example.org>", "Ada King"),
+        ("speaker: Ada King (ada@example.org), Bo Li (Physics)", "Ada King, Bo Li (Physics)"),
+        ('author: "[Ada King](mailto:ada@example.org)"', "Ada King"),
+        ("author: Ada King^[Physics, ada@example.org]", "Ada King"),
+        ("author: ada@example.org", ""),
+        ('author: [Ada King, "Bo Li"]', "Ada King, Bo Li"),
+        ("authors:\n- Ada King\n- Bo Li", "Ada King, Bo Li"),
+        ("author: {name: Ada King, email: ada@example.org}", "Ada King"),
+        ("author:\n  name:\n    given: Ada\n    family: King\n  phone: 555 0100", "Ada King"),
+        (
+            "author:\n  - name: Ada King\n    url: https://example.org/ada\n    title: Professor\n"
+            "    affiliations:\n      - name: Physics\n  - name: Bo Li\n    email: bo@example.org",
+            "Ada King, Bo Li",
+        ),
+    ],
+)
+def test_a_byline_holds_only_names(lines, byline):
+    assert notes(lines, "draft: true") == Notes(body="Body", speaker=byline, draft=True)
+
+
+def test_an_indented_removal_is_not_taken_for_part_of_the_author():
+    assert notes("author:", "  name: Ada", "  cut: 1:00-2:00").removals.cut == ((60, 120),)

@@ -177,7 +177,7 @@ PIECES += [
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_no_notes_run_or_fetch_anything(markdown):
-    page, _ = rendered(markdown)
+    page, _ = rendered(f"{markdown}\n\n-->")  # A comment that never ends would be refused.
     assert not page.xpath("//script | //@onload | //@src")
     assert not [link for link in page.xpath("//@href") if link.startswith(("javascript:", "data:"))]
 

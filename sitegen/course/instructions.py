@@ -1,0 +1,78 @@
+"""Lines that ask for something to be withheld or removed, where no such line is read."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+# Among settings any number may be a time. In prose and in code samples, most are not.
+Setting = Literal["settings", "prose", "sample"]
+
+FENCE = re.compile(r"\s*(-{3,}|[-–—]*[–—][-–—]*|\+{3}|\.{3})\s*")
+_CODE_FENCE = re.compile(r"[\s>]*(`{3,}|~{3,})\s*\{?\.?([\w+#-]*)[^`]*")
+_FRONT_MATTER_LANGUAGES = {"", "md", "markdown", "yaml", "yml", "toml", "text", "txt", "plaintext"}
+_OPENING_LINES = 8
+
+_MARKS = r"(?:#\+|[\s>*_`\"'“{\[<!%/:+•–—-])*"
+_ENTRY = re.compile(
+    rf"({_MARKS}(?:(?:please|todo)\W+)*)([a-z]+)[*_`\"'”]*\s*([:=：]*)[\s*_`\"'“\[(-]*(.*)", re.I
+)
+_WITHHOLDING = {"draft", "withhold", "withheld", "hide", "hidden", "private", "exclude", "skip", "unlisted"}
+_PUBLISHING = {"publish", "published", "public", "visible"}
+_REMOVING = {"cut", "cuts", "trim", "hide", "mute", "remove", "delete"}
+_YES = re.compile(r"(true|yes|on|1)\W*(#.*)?$|true\b", re.I)
+_NO = re.compile(r"(false|no|off|0)\W*(#.*)?$|false\b", re.I)
+_TIME = r"(?:\d+:\d\d|\d+ ?(?:h|m|s|min|sec|hour|minute|second)s?(?![a-z]))"
+_STRETCH = re.compile(rf"(?:(?:out|from|between|minutes?) )*(?:{_TIME}|[\d.]+ ?(?:[-–—]|to) ?{_TIME})", re.I)
+_NUMBERS = re.compile(r"(?!0\W*$|\d{4}-\d\d-)\d(?:[\d\W]|to\b)*(#.*)?$")
+_PLEA = re.compile(rf"{_MARKS}(?:do not|don['’]t) publish(?: this| yet| lecture| recording)*\W*", re.I)
+
+
+def is_instruction(line: str, setting: Setting) -> bool:
+    if _PLEA.fullmatch(line):
+        return setting != "sample"
+    entry = _ENTRY.fullmatch(line.strip())
+    if not entry:
+        return False
+    marks, written, sign, value = entry.groups()
+    name = written.lower()
+    if sign and name in _WITHHOLDING and _YES.match(value):
+        return name == "draft" or setting == "settings"
+    if sign and name in _PUBLISHING and _NO.match(value):
+        return setting == "settings"
+    if name in _REMOVING and (_STRETCH.match(value) or (sign and setting == "settings" and not value)):
+        return True
+    if not sign or name not in {"start", "end", *_REMOVING}:
+        return False
+    if setting == "settings" and not marks and _NUMBERS.match(value):
+        return True
+    # "Start: 10:00" further down is when the exam begins.
+    return bool(_STRETCH.match(value)) and (written == name or (setting == "settings" and not marks))
+
+
+def instructions_in_notes(lines: list[str]) -> Iterator[int]:
+    """The positions of such lines in Markdown that has no front matter, or after it."""
+    fence, language, after_rule = "", "", False
+    for position, line in enumerate(lines):
+        code = _CODE_FENCE.fullmatch(line)
+        if code and not fence:
+            fence, language, after_rule = code[1], code[2].lower(), False
+        elif code and code[1].startswith(fence) and not code[2]:
+            fence, language, after_rule = "", "", False
+        elif FENCE.fullmatch(line) or not line.strip():
+            after_rule = bool(line.strip())
+        elif language in _FRONT_MATTER_LANGUAGES:
+            setting: Setting = "prose"
+            if after_rule:
+                setting = "settings"
+            elif fence or line.startswith(("    ", "\t")) or re.search(r"\w\s*=\s*[\d.]+\s*(#.*|;)?$", line):
+                setting = "sample"
+            elif position < _OPENING_LINES:
+                setting = "settings"
+            if is_instruction(line, setting) or _opens_a_list_of_times(
+                line, lines[position + 1 : position + 2]
+            ):
+                yield position
+
+
+def _opens_a_list_of_times(line: str, following: list[str]) -> bool:
+    return line.rstrip().endswith(":") and is_instruction(" ".join([line, *following]), "prose")

@@ -1,0 +1,155 @@
+"""Instructions in files that sitegen does not read. Passing over one would publish what it withholds."""
+
+import json
+import re
+import zipfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from sitegen.course.instructions import instructions_in_notes, is_instruction
+from sitegen.course.settings import SETTINGS_FILE
+from sitegen.course.source import Source
+from sitegen.course.walk import Folder
+from sitegen.errors import LectureError, UsageError
+from sitegen.text.files import name_key, read_text
+
+_SETTINGS = {".yml", ".yaml", ".toml", ".json", ".ini", ".cfg", ".conf", ".meta", ".properties"}
+_ZIPPED = {".docx": "word/document.xml", ".odt": "content.xml"}
+_NOTES = {
+    *(".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd", ".txt", ".text", ".rst", ".org", ".adoc"),
+    *(".rtf", ".doc", ".html", ".htm", ".tex", ".ipynb", ".notes", ".draft", ".cut", ".cuts", "", *_ZIPPED),
+}
+_OWN_NOTES = {".txt", ".qmd", ".rmd", ".mdx", ".rtf"}  # Those that people give front matter.
+_LARGEST_JSON = 100_000  # A larger one is a recogniser's or a downloader's, not typed.
+_RULE = re.compile(r"^\W*(exclude|ignore|drafts?|withhold|cut|hide|mute)\W*[:=]", re.I | re.M)
+
+
+def refuse_stray_instructions(folders: Sequence[Folder], sources: Sequence[Source]) -> None:
+    """`sources` are the lectures that would be published."""
+    course = folders[0].path
+    for folder in folders:
+        unread = [f.path for f in folder.files if f.kind == "text"]
+        unread += [f.path for f in folder.skipped if f.kind in ("notes", "text")]
+        for path in (*unread, *folder.others):
+            if path.suffix.lower() not in _NOTES | _SETTINGS or path == course / SETTINGS_FILE:
+                continue
+            if _is_named_as_settings(path):
+                _refuse_settings(path, sources)
+            if source := _lecture_of(path, sources):
+                _refuse_notes(path, source)
+            elif path.suffix.lower() in _SETTINGS:
+                _refuse_settings(path, sources)
+            elif path.suffix.lower() in _OWN_NOTES and path.name[0] not in "_.":
+                _refuse_front_matter(path, folder)
+
+
+def _is_named_as_settings(path: Path) -> bool:
+    return name_key(path.name).lstrip("_.").startswith("sitegen.")
+
+
+def _lecture_of(path: Path, sources: Sequence[Source]) -> Source | None:
+    """The lecture that the file is named for, or else the one that has the folder to itself."""
+    name = name_key(path.name).lstrip("_.") + "."
+    named = [
+        (len(stem), source)
+        for source in sources
+        for stem in _stems(source, path.parent)
+        if name.startswith(stem) and re.match(r"([ _-]+(notes|cuts?|meta\w*|settings))?\.", name[len(stem) :])
+    ]
+    if named:
+        return max(named, key=lambda pair: pair[0])[1]
+    here = [source for source in sources if source.main.parent == path.parent]
+    is_general = name.startswith(
+        ("notes.", "meta.", "metadata.", "lecture.", "cuts.", "settings.", "sitegen.")
+    )
+    return here[0] if len(here) == 1 and is_general else None
+
+
+def _stems(source: Source, folder: Path) -> set[str]:
+    if source.main.parent.parent == folder:
+        return {name_key(source.main.parent.name)}
+    names = (source.stem, *(path.stem for path in source.pictures)) if source.main.parent == folder else ()
+    return set(map(name_key, names))
+
+
+def _refuse_notes(path: Path, source: Source) -> None:
+    if source.notes_file and path.name.startswith(("_", ".")):
+        return  # Older notes, put aside.
+    lines = _text(path).split("\n")
+    if path.suffix.lower() in _SETTINGS:
+        found = [line for line in lines if is_instruction(line, "settings")]
+    else:
+        found = [lines[position] for position in instructions_in_notes(lines)]
+    # Quarto and R Markdown copy their front matter into the .md file that they make.
+    obeyed = re.sub(r"\W", "", read_text(source.notes_file)) if found and source.notes_file else ""
+    for line in found:
+        if re.sub(r"\W", "", line) not in obeyed:
+            notes = source.notes_file or source.main.with_name(f"{source.stem}.md")
+            raise UsageError(
+                f'{path}: it trims or withholds ("{line.strip()}"), but this file is not read. Put the line '
+                f"in the front matter of {notes.name}, or take it out."
+            )
+
+
+def _refuse_front_matter(path: Path, folder: Folder) -> None:
+    """Notes in another format, whose recording may have been renamed."""
+    kinds = {file.kind for file in folder.files}
+    names = {name_key(file.stem).lstrip("_") for file in folder.files + folder.skipped if file.kind != "text"}
+    if not kinds & {"recording", "captions"} or name_key(path.name).partition(".")[0] in names:
+        return
+    front = re.match(r"\s*---+\s*\n(.*?)(\n---|\Z)", _text(path), re.S)
+    if front and any(is_instruction(line, "settings") for line in front[1].split("\n")):
+        raise UsageError(
+            f"{path}: it trims or withholds, but notes must end in .md and have their recording's name. "
+            "Rename it, or start its name with _."
+        )
+
+
+def _refuse_settings(path: Path, sources: Sequence[Source]) -> None:
+    text = name_key(_text(path).replace("\n", "\0")).replace("\0", "\n")
+    rules = _RULE.findall(text)
+    names_a_lecture = rules and any(name_key(source.main.name) in text for source in sources)
+    excludes = "exclude" in rules and not re.search(r"exclude\W*\[\s*\]", text)
+    if names_a_lecture or (excludes and _is_named_as_settings(path)):
+        raise UsageError(
+            f"{path}: it trims or withholds, but this file is not read. Put `exclude` in the course's own "
+            f"{SETTINGS_FILE}, and `draft` or `cut` in the front matter of the lecture's .md file."
+        )
+
+
+def _text(path: Path) -> str:
+    """Enough of the text to tell an instruction by, with a line for each paragraph or setting."""
+    suffix = path.suffix.lower()
+    with suppress(OSError, LectureError, KeyError, ValueError, zipfile.BadZipFile):
+        if suffix in _ZIPPED:
+            with zipfile.ZipFile(path) as archive:
+                return _without_tags(archive.read(_ZIPPED[suffix]).decode())
+        if suffix == ".json":
+            return _json_lines(path) if path.stat().st_size <= _LARGEST_JSON else ""
+        if suffix == ".ipynb":
+            first = json.loads(path.read_bytes())["cells"][:1]
+            return "".join(line for cell in first if cell["cell_type"] != "code" for line in cell["source"])
+        text = read_text(path)
+        if text.startswith("{\\rtf"):
+            text = re.sub(r"\\(par\b|line\b|\n) ?", "\n", re.sub(r"\\(endash|'96) ?", "-", text))
+            return re.sub(r"\\[a-z]+-?\d* ?|[{}]", "", text)
+        return _without_tags(text) if suffix in (".html", ".htm") else text
+    return ""
+
+
+def _without_tags(markup: str) -> str:
+    return re.sub(
+        r"<[^<>]*>", "", re.sub(r"</(\w+:)?(p|h\d?|div|li)>|<(w:br|br|text:line-break)[^<>]*>", "\n", markup)
+    )
+
+
+def _json_lines(path: Path) -> str:
+    text = read_text(path)
+    try:
+        table = json.loads(text)
+    except ValueError:
+        return text
+    # Further in, `start` and `end` time a transcript's words.
+    entries = table.items() if isinstance(table, dict) else ()
+    return "\n".join(f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in entries)
