@@ -25,10 +25,11 @@ from sitegen.slides.poster import poster
 from sitegen.spans import without
 from sitegen.summary.prosody import measure_prosody
 from sitegen.summary.score import summarise
-from sitegen.text.corrections import apply_replacements, name_speakers
+from sitegen.text.corrections import apply_replacements
 from sitegen.text.crossing import doubtful_spans
 from sitegen.text.cues import make_cues
 from sitegen.text.sentences import sentences_from_cues, sentences_from_words
+from sitegen.text.speakers import name_speakers
 
 
 @dataclass(frozen=True)
@@ -89,10 +90,9 @@ def uncorrected_transcript(
     brief: AnalysisInputs, survey: Survey, runner: StageRunner
 ) -> tuple[Sentence, ...]:
     if survey.own_track:
-        sentences = _track_sentences(survey.own_track, brief, runner)
-    else:
-        words = brief.recognised.load() if brief.recognised else ()
-        sentences = runner.run("finding sentences", sentences_from_words, words, survey.language)
+        return _track_sentences(survey.own_track, brief, survey, runner)
+    words = brief.recognised.load() if brief.recognised else ()
+    sentences = runner.run("finding sentences", sentences_from_words, words, survey.language)
     return apply_replacements(sentences, brief.replacements)
 
 
@@ -121,7 +121,7 @@ def show(brief: AnalysisInputs, survey: Survey, runner: StageRunner) -> Shown:
     sentences = trim_sentences(said, timeline, spoken_spans(survey, survey.own_track))
     translations = {
         track.language: trim_sentences(
-            with_speakers(_track_sentences(track, brief, runner), brief.corrections),
+            with_speakers(_track_sentences(track, brief, survey, runner), brief.corrections),
             timeline,
             spoken_spans(survey, track),
         )
@@ -186,9 +186,13 @@ def _warn_of_misfits(brief: AnalysisInputs, survey: Survey, runner: StageRunner)
             runner.warn(f"{describe_misfit(correction)} Check it with `sitegen edit`.")
 
 
-def _track_sentences(track: CaptionTrack, brief: AnalysisInputs, runner: StageRunner) -> tuple[Sentence, ...]:
-    cues = name_speakers(track.cues, brief.speakers, brief.speaker)
-    return runner.run("reading captions", sentences_from_cues, cues, track.language)
+def _track_sentences(
+    track: CaptionTrack, brief: AnalysisInputs, survey: Survey, runner: StageRunner
+) -> tuple[Sentence, ...]:
+    translated = track.language != survey.language
+    cues = name_speakers(track.cues, brief.speakers, brief.speaker, spoken_spans(survey, track), translated)
+    sentences = runner.run("reading captions", sentences_from_cues, cues, track.language)
+    return apply_replacements(sentences, brief.replacements)
 
 
 def _prosody(inputs: Inputs, survey: Survey, runner: StageRunner) -> Prosody | None:

@@ -31,14 +31,14 @@ def author_tracks(inputs: Inputs, runner: StageRunner) -> tuple[CaptionTrack, ..
         texts += [(main.path, _code(s.language), read_subtitles(main, s)) for s in main.probe.subtitles]
     tracks: dict[str, CaptionTrack] = {}
     for position, (path, language, text) in enumerate(texts):
-        cues = parse_captions(text, str(path))
+        language = language or _code(declared_language(text)) or inputs.language
+        cues = parse_captions(text, str(path), language=language)
         if not cues:
             if position < beside:
                 runner.warn(
                     f"{path.name} holds no captions, so it is not used. Export it again or remove it."
                 )
             continue
-        language = language or _code(declared_language(text)) or inputs.language
         language = language or detect_language(" ".join(cue.text for cue in cues[:400])) or "en"
         if language in tracks:
             if position < beside:

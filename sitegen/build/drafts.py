@@ -1,6 +1,6 @@
 """Chapters and captions for the author: as files to correct, or one lecture's by themselves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sitegen.build.analysing import chapters_of, show, transcript
@@ -24,7 +24,7 @@ from sitegen.export.webvtt import captions_vtt
 from sitegen.model import Chapter, Sentence, Timeline
 from sitegen.running.runner import StageRunner
 from sitegen.running.workspace import CACHE, open_workspace
-from sitegen.text.corrections import doubtful_words
+from sitegen.text.corrections import doubtful_words, repeatable
 from sitegen.text.cues import draft_cues
 
 
@@ -86,6 +86,7 @@ def _write_draft(lecture: Briefed, runner: StageRunner) -> Draft:
 def _heard_sentences(brief: AnalysisInputs, runner: StageRunner) -> tuple[Sentence, ...]:
     """On the original recording, but without what is removed: a draft may well be shared or committed."""
     found = brief.survey.load()
+    brief = replace(brief, replacements=repeatable(brief.replacements))
     return trim_sentences(transcript(brief, found, runner), Timeline(((0.0, found.duration),)), found.heard)
 
 

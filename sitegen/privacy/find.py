@@ -9,7 +9,7 @@ from sitegen.model import Sentence, Slide
 from sitegen.privacy.details import find_details
 from sitegen.privacy.finding import Finding, Kind, Where, finding_id
 from sitegen.privacy.screens import kind_of_screen
-from sitegen.text.corrections import PARTICIPANT
+from sitegen.text.speakers import PARTICIPANT
 
 
 def find_private(

@@ -15,7 +15,7 @@ from sitegen.site.model import Course, Link, card
 from sitegen.site.notes import render_notes
 from sitegen.site.outline import Paragraph, Section, outline
 from sitegen.site.render import json_file, render
-from sitegen.text.corrections import PARTICIPANT
+from sitegen.text.speakers import PARTICIPANT
 
 PAGES = {"index.html": "lecture.html", "read.html": "reading.html", "embed.html": "embed.html"}
 

@@ -2,13 +2,13 @@
 
 import html
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 from sitegen.errors import LectureError
 from sitegen.model import Cue
+from sitegen.text.speakers import in_turns, take_labels
 
 MOST_LETTERS = 3_000_000  # About 55 hours of speech.
 
@@ -27,14 +27,13 @@ _TAG = re.compile(
 )
 # SRT's other way to write emphasis. Unpaired, as in "the set {b}", it is text.
 _BRACED_STYLE = re.compile(r"\{([biu])\}([^{]*)\{/\1\}", re.IGNORECASE)
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)? ([^<>]*)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)? ([^<>]*)>", re.IGNORECASE)
 _WORD_TIME = re.compile(r"<((?:\d{1,4}:)?[0-5]\d:[0-5]\d\.\d{3})>")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{1,31});")
-_LABEL = re.compile(r"(?:([^:\n]{1,80}):\s|\(([^\n]{1,80})\)\n)(?=\S)")
+_WEBEX_IDENTIFIER = re.compile(r'\d+ ["“](.*)["”](?: \(\d+\))?')
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\u200b]")
 # Our own draft's mark, Microsoft Stream's confidences, and YouTube's times for each word.
 _RECOGNISER_TRACE = re.compile(r"^NOTE (?:sitegen draft |Confidence: ?\d|recognizability:)|\.\d{3}><c>", re.M)
-_ZOOM_ENDING = ".transcript.vtt"
 _LAST_WORD_SECONDS = 1.0
 _LETTERS_A_SECOND = 15
 
@@ -45,9 +44,10 @@ class _Block:
     start: float
     end: float
     lines: list[str] = field(default_factory=list)
+    voice: str = ""
 
 
-def parse_captions(text: str, name: str, speech: bool = True) -> tuple[Cue, ...]:
+def parse_captions(text: str, name: str, speech: bool = True, language: str = "") -> tuple[Cue, ...]:
     """The cues of a caption file, in time order. `name` is the file's, for messages.
 
     Unless the cues are `speech`, "Part 1: " is no speaker's label and a repeated line stays.
@@ -62,7 +62,7 @@ def parse_captions(text: str, name: str, speech: bool = True) -> tuple[Cue, ...]
     if speech:
         _unroll(blocks)
     cues = [cue for block in blocks for cue in _cues(block)]
-    return tuple(_carry_speakers(_take_labels(cues, name)) if speech else cues)
+    return tuple(take_labels(cues, language, _is_zooms(name)) if speech else cues)
 
 
 def declared_language(text: str) -> str:
@@ -74,7 +74,11 @@ def declared_language(text: str) -> str:
 
 def is_automatic(text: str, name: str) -> bool:
     """Whether a file shows that speech recognition made it. Most files do not say."""
-    return name.lower().endswith(_ZOOM_ENDING) or _RECOGNISER_TRACE.search(text) is not None
+    return _is_zooms(name) or _RECOGNISER_TRACE.search(text) is not None
+
+
+def _is_zooms(name: str) -> bool:
+    return name.lower().endswith((".transcript.vtt", ".cc.vtt"))
 
 
 def _lines(text: str) -> list[str]:
@@ -105,7 +109,8 @@ def _blocks(lines: Sequence[str], name: str) -> Iterator[_Block]:
         # Whatever follows the times and is no setting is text that missed its line break.
         if rest and not (text and _SETTING.match(rest)):
             text.insert(0, _SETTING.sub("", rest))
-        yield _Block(number, start, end, text)
+        webex = _WEBEX_IDENTIFIER.fullmatch(lines[number - 1])
+        yield _Block(number, start, end, text, webex[1] if webex else "")
 
 
 def _text_between(lines: Sequence[str], timing: int, following: int, name: str) -> list[str]:
@@ -127,6 +132,8 @@ def _text_between(lines: Sequence[str], timing: int, following: int, name: str) 
 def _is_identifier(lines: Sequence[str], kept: Sequence[int], following: int) -> bool:
     last = kept[-1]
     line, apart = lines[last], not lines[last - 1]
+    if _WEBEX_IDENTIFIER.fullmatch(line) and last == following - 1:
+        return True
     if last < following - 1:
         return line.isdecimal() and apart and len(kept) > 1
     if _looks_like_times(line, expected=False):
@@ -211,45 +218,8 @@ def _plain(markup: str) -> str:
 
 def _cues(block: _Block) -> Iterator[Cue]:
     """One cue for each voice in the block."""
-    parts = ["", *_VOICE.split("\n".join(block.lines))]
-    turns = [(_plain(voice), _plain(text)) for voice, text in zip(parts[::2], parts[1::2], strict=True)]
-    turns = [(voice.strip("- "), text) for voice, text in turns if text]
-    start, letters = block.start, sum(len(text) for _, text in turns)
-    for voice, text in turns:
-        end = start + (block.end - block.start) * len(text) / letters
-        yield Cue(round(start, 3), round(end, 3), text, voice)
-        start = end
-
-
-def _take_labels(cues: Sequence[Cue], name: str) -> Sequence[Cue]:
-    """Zoom starts each cue with "Name: ", and Meet with a line "(Name)". Elsewhere a colon is a colon."""
-    found = [None if cue.speaker else _LABEL.match(cue.text) for cue in cues]
-    labels = [(match[1] or match[2]).strip() if match else "" for match in found]
-    counts = Counter(filter(None, labels))
-    recurs = max(counts.values(), default=0) > 1 or name.lower().endswith(_ZOOM_ENDING)
-    three_in_a_row = any(label and len(list(run)) >= 3 for label, run in groupby(labels))
-    if recurs and counts.total() * 2 >= len(cues):
-        speakers = set(counts)
-    elif three_in_a_row:
-        # Zoom labels only those who joined online, so in a lecture hall most cues have no label.
-        speakers = {
-            label for label, count in counts.items() if count > 2 or (label.istitle() and " " in label)
-        }
-    else:
-        return cues
-    return [
-        replace(cue, text=cue.text[match.end() :], speaker=label) if match and label in speakers else cue
-        for cue, match, label in zip(cues, found, labels, strict=True)
-    ]
-
-
-def _carry_speakers(cues: Sequence[Cue]) -> Iterator[Cue]:
-    """A sentence that runs on into an unlabelled cue keeps its speaker."""
-    previous = None
-    for cue in cues:
-        if previous and not cue.speaker and previous.speaker:
-            unfinished = previous.text[-1].isalnum() or previous.text[-1] in ",、،"
-            if unfinished and not cue.text[0].isupper() and cue.start - previous.end < 0.5:
-                cue = replace(cue, speaker=previous.speaker)
-        yield cue
-        previous = cue
+    parts = [block.voice, *_VOICE.split("\n".join(block.lines))]
+    turns = zip(parts[::2], parts[1::2], strict=True)
+    return in_turns(
+        block.start, block.end, ((_plain(voice).strip("- "), _plain(text)) for voice, text in turns)
+    )

@@ -1,19 +1,17 @@
-"""The author's say over a transcript: replacements and speakers' names."""
+"""The author's say over a transcript: replacements, and the words to check."""
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
 import regex
 
-from sitegen.model import Cue, Sentence, Word
+from sitegen.model import Sentence, Word
 from sitegen.text.breaks import UNSPACED
 from sitegen.text.sentences import words_of
 from sitegen.text.words import is_stop_word
 
-PARTICIPANT = "Participant"
 DOUBTFUL_BELOW = 0.5
 
 _LETTER = rf"[^\W{UNSPACED}]"
@@ -25,13 +23,14 @@ def apply_replacements(
     sentences: Sequence[Sentence], replacements: Mapping[str, str]
 ) -> tuple[Sentence, ...]:
     """Replace whole words and phrases, in any letter case, the longest first and each place once."""
-    wrong = sorted(filter(str.strip, replacements), key=len, reverse=True)
-    if not wrong:
+    table = _with_own_results({wrong: right for wrong, right in replacements.items() if wrong.strip()})
+    if not table:
         return tuple(sentences)
+    wrong = sorted(table, key=len, reverse=True)
     pattern = regex.compile("|".join(f"({_whole(phrase)})" for phrase in wrong), regex.IGNORECASE)
-    right = [replacements[phrase] for phrase in wrong]
+    right = [table[phrase] for phrase in wrong]
     corrected, opens_paragraph = [], False
-    for sentence in sentences:
+    for sentence in _joined_across(sentences, pattern):
         words = list(sentence.words)
         for match in reversed(list(pattern.finditer("".join(word.text for word in words)))):
             text = right[(match.lastindex or 1) - 1]
@@ -44,6 +43,36 @@ def apply_replacements(
             corrected.append(Sentence(tuple(words), sentence.speaker, opens_paragraph))
             opens_paragraph = False
     return tuple(corrected)
+
+
+def repeatable(replacements: Mapping[str, str]) -> dict[str, str]:
+    """For a text that will be replaced in again: a phrase whose replacement would then change stays."""
+
+    def changes_again(text: str) -> bool:
+        words = tuple(words_of(text, 0, 1))
+        again = apply_replacements([Sentence(words)], replacements) if words else ()
+        return " ".join(sentence.text for sentence in again) != " ".join(text.split())
+
+    return {wrong: wrong if changes_again(right) else right for wrong, right in replacements.items()}
+
+
+def _with_own_results(table: dict[str, str]) -> dict[str, str]:
+    """Where "Dijkstra" becomes "Edsger Dijkstra", text that says so already must stay as it is."""
+    holding = (right for wrong, right in table.items() if regex.search(f"(?i){_whole(wrong)}", right))
+    return table | {right: right for right in holding if right not in table}
+
+
+def _joined_across(sentences: Sequence[Sentence], pattern: regex.Pattern[str]) -> list[Sentence]:
+    """Without punctuation, a sentence may end in the middle of a phrase. It is then joined to the next."""
+    joined: list[Sentence] = []
+    for sentence in sentences:
+        if joined and joined[-1].speaker == sentence.speaker:
+            both, edge = replace(joined[-1], words=joined[-1].words + sentence.words), len(joined[-1].text)
+            if any(match.start() < edge < match.end() for match in pattern.finditer(both.text)):
+                joined[-1] = both
+                continue
+        joined.append(sentence)
+    return joined
 
 
 def _whole(phrase: str) -> str:
@@ -70,31 +99,6 @@ def _substitute(words: list[Word], begin: int, end: int, text: str) -> None:
         if first and last == len(words) - 1:
             words[first - 1] = replace(words[first - 1], text=words[first - 1].text.rstrip(",、") + tail)
     words[first : last + 1] = pieces
-
-
-def name_speakers(cues: Sequence[Cue], names: Mapping[str, str], main: str) -> tuple[Cue, ...]:
-    """Keep the main speaker's name and those the author gives; everyone else is a participant.
-
-    `main` is the lecture's speaker, if the author says. Where no label matches it, whoever talks
-    longest is taken for that person.
-    """
-    talk: dict[str, float] = defaultdict(float)
-    for cue in cues:
-        talk[cue.speaker] += cue.end - cue.start
-    given = {label.casefold(): name for label, name in names.items()}
-    if len(talk) < 2:
-        return tuple(replace(cue, speaker=given.get(cue.speaker.casefold(), "")) for cue in cues)
-    mains = [
-        label for label in talk if main and main.casefold() == given.get(label.casefold(), label).casefold()
-    ]
-    mains = mains or [max(talk, key=talk.__getitem__)]
-
-    def shown(label: str) -> str:
-        if not label or label in names.values():
-            return label
-        return given.get(label.casefold(), (main or label) if label in mains else PARTICIPANT)
-
-    return tuple(replace(cue, speaker=shown(cue.speaker)) for cue in cues)
 
 
 def doubtful_words(sentence: Sentence, language: str) -> list[Word]:

@@ -105,8 +105,14 @@ class Everywhere(_Table, frozen=True):
     class_lists: tuple[str, ...] = ()
     mail_windows: tuple[str, ...] = ()  # The folders, buttons and fields of mail and chat programs.
     signing_in: tuple[str, ...] = ()
+    # Regular expressions for what stands before a colon, or in brackets, in captions.
+    headings: tuple[str, ...] = ()  # Never a speaker: "Theorem", "Music".
+    roles: tuple[str, ...] = ()  # A speaker's label may be made of these: "Unknown Speaker".
+    listeners: tuple[str, ...] = ()  # The same, for those who do not give the lecture.
+    devices: tuple[str, ...] = ()  # What a meeting calls someone who gave no name.
     # Plain text.
     closings: tuple[str, ...] = ()  # The headings of a talk's last part, as `words.fold` leaves them.
+    given_names: tuple[str, ...] = ()  # Only those that are ordinary words too: "Grace".
     menus: tuple[str, ...] = ()
     followers: tuple[str, ...] = ()  # These belong with the word before.
     namers: tuple[str, ...] = ()  # A subject's name often comes after these.

@@ -1,14 +1,16 @@
-"""Telling people's names from ordinary words, with no list of names."""
+"""Telling people's names from ordinary words, by a dictionary and a tagger."""
 
 from functools import lru_cache
 
 import regex
 
+from sitegen.text.lexicon import everywhere
 from sitegen.text.tagger import Tag, tag
-from sitegen.text.words import in_dictionary, is_stop_word
+from sitegen.text.words import fold, is_ordinary, is_stop_word
 
 _PARTICLES = {"al", "bin", "da", "de", "del", "den", "der", "di", "dos", "du", "la", "le", "van", "von", "y"}
 _NAME_WORD = regex.compile(r"(?:\p{Ll}{1,2}['’-])?[\p{Lu}\p{Lo}][\p{L}\p{M}'’-]*\.?,?")
+_ACRONYM = regex.compile(r"(?V1)[[A-Z]--[AEIOUY]]+|[[A-Z]--[AEIOUYH]]{2}[AEIOU]")  # "BFS", "DNA"
 _LONGEST_NAME = 5  # Words.
 
 
@@ -27,7 +29,9 @@ def is_name(text: str, language: str) -> bool:
 @lru_cache(maxsize=20_000)
 def is_name_word(word: str, language: str) -> bool:
     """Whether a word, in any letter case, is known as a proper name or not known at all."""
-    if is_stop_word(word, language):
+    if fold(word) in everywhere().given_names:
+        return True
+    if is_stop_word(word, language) or _ACRONYM.fullmatch(word):
         return False
     word = word.capitalize()
-    return not in_dictionary(word, language) or any(token.tag is Tag.NAME for token in tag(word, language))
+    return not is_ordinary(word, language) or any(token.tag is Tag.NAME for token in tag(word, language))

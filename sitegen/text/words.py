@@ -107,14 +107,19 @@ def lemma(word: str, language: str) -> str:
     return simplemma.lemmatize(word, language, low_memory=True)  # Unpacked, some dictionaries take 1 GB.
 
 
-def in_dictionary(word: str, language: str) -> bool:
-    """Whether the language has this word in small letters or, in German, as a noun."""
+def is_ordinary(word: str, language: str) -> bool:
+    """Whether a capitalised word is in the dictionary, and not as a proper name.
+
+    Where there is no dictionary, or no capitals to mark its names, the common words stand in.
+    """
     import simplemma
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    if language not in SUPPORTED_LANGUAGES or not simplemma.is_known(word, language, low_memory=True):
+    if language not in SUPPORTED_LANGUAGES or word == word.lower():
+        return zipf(word, language) >= 4.3
+    if not simplemma.is_known(word, language, low_memory=True):
         return False
-    return lexicon(language).capitalised_nouns or lemma(word.lower(), language).islower()
+    return lexicon(language).capitalised_nouns or lemma(word, language).islower()
 
 
 def any_word(patterns: tuple[str, ...]) -> regex.Pattern[str]:

@@ -1,7 +1,7 @@
 import pytest
 
-from sitegen.model import Cue, Sentence, Word
-from sitegen.text.corrections import apply_replacements, doubtful_words, name_speakers
+from sitegen.model import Sentence, Word
+from sitegen.text.corrections import apply_replacements, doubtful_words, repeatable
 from sitegen.text.sentences import words_of
 
 HEARD = [
@@ -18,6 +18,8 @@ HEARD = [
     [
         ("(Net logo), net logo's, net logos", {"net logo": "NetLogo"}, "(NetLogo), NetLogo's, net logos"),
         ("Heep and heep sort", {"heep": "heap", "heep sort": "heapsort"}, "Heap and heapsort"),
+        ("Dijkstra, edsger Dijkstra", {"Dijkstra": "Edsger Dijkstra"}, "Edsger Dijkstra, Edsger Dijkstra"),
+        ("heap sort, heap", {"heap": "heap sort", "Heap Sort": "heapsort"}, "heapsort, heap sort"),
         ("cat and dog", {"cat": "dog", "dog": "cat"}, "dog and cat"),
         ("C or C++, don't", {"c": "Rust", "don": "Don", "t": "T"}, "Rust or C++, don't"),
         ("see plus plus a.b axb", {"see plus plus": "C++", "a.b": r"\1 $&"}, r"C++ \1 $& axb"),
@@ -38,36 +40,32 @@ def test_a_replacement_takes_the_time_of_what_it_replaces():
     assert sentence == Sentence((*HEARD[:2], Word(2.5, 3.2, " NetLogo"), HEARD[4]), "A", True)
 
 
+@pytest.mark.parametrize(
+    "replacements",
+    [
+        {"net": "neural net"},
+        {"net": "logo", "logo": "net"},
+        {"net logo": "NetLogo", "netlogo": "it", "net": ""},
+    ],
+)
+def test_a_drafts_words_are_replaced_once_in_all(replacements):
+    heard = [Sentence(tuple(HEARD))]
+    drafted = apply_replacements(heard, repeatable(replacements))
+    assert (
+        apply_replacements(drafted, replacements)[0].text == apply_replacements(heard, replacements)[0].text
+    )
+
+
+def test_a_name_is_replaced_across_a_pause():
+    sentences = [
+        Sentence(tuple(words_of(text, n, n + 1))) for n, text in enumerate(["ask zora", "quill now"])
+    ]
+    assert [s.text for s in apply_replacements(sentences, {"Zora Quill": "her"})] == ["ask her now"]
+
+
 def test_an_emptied_sentence_hands_on_its_paragraph():
     sentences = [Sentence((Word(0, 1, " Um."),), "", True), Sentence(tuple(HEARD))]
     assert apply_replacements(sentences, {"um": ""}) == (Sentence(tuple(HEARD), "", True),)
-
-
-MEETING = [
-    Cue(0, 60, "Heaps.", "host-laptop"),
-    Cue(60, 62, "Why?", "student 1"),
-    Cue(62, 70, "Speed.", "Tutor B"),
-]
-
-
-@pytest.mark.parametrize(
-    ("names", "main", "expected"),
-    [
-        ({}, "", ["host-laptop", "Participant", "Participant"]),
-        ({"tutor b": "The tutor"}, "The lecturer", ["The lecturer", "Participant", "The tutor"]),
-        ({}, "tutor b", ["Participant", "Participant", "tutor b"]),
-    ],
-)
-def test_speakers_are_participants_unless_named(names, main, expected):
-    assert [cue.speaker for cue in name_speakers(MEETING, names, main)] == expected
-
-
-def test_an_unlabelled_lecturer_is_the_main_speaker_and_a_lone_one_needs_no_name():
-    assert [cue.speaker for cue in name_speakers([Cue(0, 60, "Heaps."), MEETING[1]], {}, "")] == [
-        "",
-        "Participant",
-    ]
-    assert name_speakers(MEETING[:1], {}, "")[0].speaker == ""
 
 
 def test_doubtful_words_come_bare_and_with_their_times():
