@@ -53,7 +53,9 @@ def paired(sentences: Sequence[Sentence], cues: Sequence[Cue]) -> list[tuple[Wor
     read = [word for _, words in words_of_cues(cues) for word in words]
     places = np.cumsum([0, *(len("".join(word.text.split())) for word in read)])
     starts = np.cumsum([0, *(len("".join(word.text.split())) for word in true)])[:-1]
-    return [(word, read[at]) for word, at in zip(true, np.searchsorted(places, starts, "right") - 1, strict=True)]
+    return [
+        (word, read[at]) for word, at in zip(true, np.searchsorted(places, starts, "right") - 1, strict=True)
+    ]
 
 
 def main() -> None:

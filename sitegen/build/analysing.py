@@ -6,8 +6,16 @@ from sitegen.build.values import Analysis, AnalysisInputs, Inputs, Survey
 from sitegen.chapters.find import add_keyphrases, find_chapters
 from sitegen.config import IndexSettings
 from sitegen.course.corrections.anchors import Script
-from sitegen.course.corrections.file import NOT_A_SLIDE, describe_misfit, of_kind
+from sitegen.course.corrections.file import (
+    EXPLAINS,
+    KEY_PHRASES,
+    NOT_A_SLIDE,
+    Correction,
+    describe_misfit,
+    of_kind,
+)
 from sitegen.course.corrections.labels import (
+    labels_left,
     retitled,
     with_explanations,
     with_own_phrases,
@@ -28,6 +36,7 @@ from sitegen.summary.score import summarise
 from sitegen.text.corrections import apply_replacements
 from sitegen.text.crossing import doubtful_spans
 from sitegen.text.cues import make_cues
+from sitegen.text.matter import Matter
 from sitegen.text.sentences import sentences_from_cues, sentences_from_words
 from sitegen.text.speakers import name_speakers
 
@@ -41,6 +50,7 @@ class Shown:
     sentences: tuple[Sentence, ...]
     translations: dict[str, tuple[Sentence, ...]]  # By language.
     slides: tuple[Slide, ...]
+    labels: tuple[Correction, ...]  # The author's key phrases and index passages, at their original times.
 
 
 def analyse(brief: AnalysisInputs, runner: StageRunner) -> Analysis:
@@ -54,7 +64,7 @@ def analyse(brief: AnalysisInputs, runner: StageRunner) -> Analysis:
     chapters = chapters_of(brief, survey, shown, runner)
     starts = [chapter.start for chapter in chapters]
     keywords = _keywords(brief, shown, brief.index.model_copy(update={"hide": ()}), runner)
-    keywords = with_explanations(keywords, brief.corrections, survey.timeline, language)
+    keywords = with_explanations(keywords, shown.labels, survey.timeline, language)
     content = Content(
         language=language,
         duration=shown.duration,
@@ -110,7 +120,7 @@ def spoken_spans(survey: Survey, track: CaptionTrack | None) -> tuple[Span, ...]
     """Where the words of a track, or the recognised ones, are published."""
     removed = without([(0.0, survey.duration)], survey.heard)
     if not (track and removed):
-        return survey.heard
+        return without(survey.heard, survey.tails)
     translated = track.language != survey.language
     return without(survey.heard, doubtful_spans(track.cues, removed, track.language, translated))
 
@@ -128,9 +138,14 @@ def show(brief: AnalysisInputs, survey: Survey, runner: StageRunner) -> Shown:
         for track in survey.tracks
         if track.language != language
     }
-    left = CorrectedSlides(_slides_left(brief, survey, runner), brief.corrections).slides
+    whole = uncorrected_slides(brief, survey, runner) if brief.corrections else ()
+    left = CorrectedSlides(_slides_left(brief, survey, runner), brief.corrections, whole).slides
     slides = with_public_sections(trim_slides(left, timeline, survey.seen), sentences, language)
-    return Shown(language, timeline.duration, sentences, translations, slides)
+    labels = of_kind(brief.corrections, KEY_PHRASES, EXPLAINS)
+    if labels and brief.inputs.removals:
+        removed = Matter(said, whole, language).stems - Matter(sentences, slides, language).stems
+        labels = labels_left(labels, removed, survey.heard, language)
+    return Shown(language, timeline.duration, sentences, translations, slides, labels)
 
 
 def _slides_left(brief: AnalysisInputs, survey: Survey, runner: StageRunner) -> tuple[Slide, ...]:
@@ -155,7 +170,7 @@ def chapters_of(
     if brief.corrections and not brief.author_spans:
         words, pictures = _corrected(brief, survey, runner)
         chapters = retitled(chapters, words.changes + pictures.changes, sentences, slides, language)
-    chapters = with_own_phrases(chapters, brief.corrections, survey.timeline)
+    chapters = with_own_phrases(chapters, shown.labels, survey.timeline)
     return without_hidden_phrases(chapters, brief.index, language)
 
 

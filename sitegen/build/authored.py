@@ -2,7 +2,9 @@
 
 from sitegen.build.values import Inputs
 from sitegen.course.chapter_file import parse_chapters
+from sitegen.course.draft_marks import noted_gaps
 from sitegen.errors import LectureError
+from sitegen.export.formats import clock
 from sitegen.model import CaptionTrack, Chapter
 from sitegen.running.runner import StageRunner
 from sitegen.spans import length, without
@@ -11,6 +13,7 @@ from sitegen.text.language import detect_language, language_code
 
 _OVERRUN_SECONDS = 10
 _MOST_MISSING = 0.4
+_GAP_SECONDS = 1.0
 
 
 def _code(tag: str) -> str:
@@ -45,6 +48,12 @@ def author_tracks(inputs: Inputs, runner: StageRunner) -> tuple[CaptionTrack, ..
                 runner.warn(f"{path.name} is not used: another file has captions in its language. Keep one.")
             continue
         tracks[language] = CaptionTrack(language, cues, is_automatic(text, path.name))
+        for start, end in without(noted_gaps(text), inputs.removals.unheard):
+            if end - start > _GAP_SECONDS:
+                runner.warn(
+                    f"{path.name} was drafted while {clock(start)}-{clock(end)} was removed, so it has no "
+                    "captions there. Add them, and delete its note of that gap."
+                )
         end, duration = max(cue.end for cue in cues), inputs.duration
         missing = length(without([(end, duration)], inputs.removals.unheard))
         if duration and (end > duration + _OVERRUN_SECONDS or missing > max(_MOST_MISSING * duration, 60)):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sitegen.build.analysing import chapters_of, show, transcript
+from sitegen.build.analysing import chapters_of, show, spoken_spans, transcript
 from sitegen.build.attempts import Attempts
 from sitegen.build.authored import author_chapters
 from sitegen.build.finishing import titled
@@ -14,7 +14,7 @@ from sitegen.build.values import AnalysisInputs, Briefed, Inputs
 from sitegen.config import Quality
 from sitegen.course.chapter_file import format_chapters
 from sitegen.course.discover import discover, lone_source
-from sitegen.course.draft_marks import is_untouched_draft, marked
+from sitegen.course.draft_marks import is_untouched_draft, marked, noting_gaps
 from sitegen.course.settings import SETTINGS_FILE, load_settings
 from sitegen.course.trim import restore_chapters, trim_sentences
 from sitegen.course.walk import classify
@@ -24,6 +24,7 @@ from sitegen.export.webvtt import captions_vtt
 from sitegen.model import Chapter, Sentence, Timeline
 from sitegen.running.runner import StageRunner
 from sitegen.running.workspace import CACHE, open_workspace
+from sitegen.spans import within
 from sitegen.text.corrections import doubtful_words, repeatable
 from sitegen.text.cues import draft_cues
 
@@ -64,7 +65,8 @@ def _write_draft(lecture: Briefed, runner: StageRunner) -> Draft:
     elif chapters := _published_chapters(lecture, runner):
         texts[".chapters.txt"] = format_chapters(chapters)
     if brief.recognised and (sentences := _heard_sentences(brief, runner)):
-        texts[".vtt"] = captions_vtt(draft_cues(sentences, language))
+        gaps = within((0.0, lecture.surveyed.overview.duration), brief.inputs.removals.unheard)
+        texts[".vtt"] = noting_gaps(captions_vtt(draft_cues(sentences, language)), gaps)
         doubtful = [
             DoubtfulWord(word.text, source.name, word.start, sentence.text)
             for sentence in sentences
@@ -87,7 +89,8 @@ def _heard_sentences(brief: AnalysisInputs, runner: StageRunner) -> tuple[Senten
     """On the original recording, but without what is removed: a draft may well be shared or committed."""
     found = brief.survey.load()
     brief = replace(brief, replacements=repeatable(brief.replacements))
-    return trim_sentences(transcript(brief, found, runner), Timeline(((0.0, found.duration),)), found.heard)
+    whole = Timeline(((0.0, found.duration),))
+    return trim_sentences(transcript(brief, found, runner), whole, spoken_spans(found, None))
 
 
 def _published_chapters(lecture: Briefed, runner: StageRunner) -> tuple[Chapter, ...]:

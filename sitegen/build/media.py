@@ -51,7 +51,7 @@ def _job(lecture: Surveyed) -> Job | None:
         overview.timeline,
         hidden=hidden,
         covered=without(overview.timeline.kept, overview.seen + hidden),
-        muted=inputs.removals.mute,
+        muted=inputs.removals.mute + overview.tails,
     )
 
 

@@ -19,6 +19,7 @@ from sitegen.spans import length, without
 from sitegen.speech.recognise import detect_language, recognise
 from sitegen.speech.recognition import Recognition
 from sitegen.speech.sound import choose_sound
+from sitegen.speech.tails import find_tails
 from sitegen.speech.terms import slide_terms
 from sitegen.text.sentences import sentences_from_cues, sentences_from_words
 
@@ -33,6 +34,9 @@ def survey(inputs: Inputs, runner: StageRunner) -> Survey:
     deck = _deck(inputs, language, runner)
 
     seen, heard = (without(timeline.kept, gone) for gone in (inputs.removals.hide, inputs.removals.mute))
+    tails = (
+        runner.run("checking the sound", find_tails, voice, sound, heard, runner) if voice and sound else ()
+    )
     whole = left = Watched((), ())
     if picture:
         seen = without_slivers(picture, seen, runner)
@@ -53,6 +57,7 @@ def survey(inputs: Inputs, runner: StageRunner) -> Survey:
         timeline=timeline,
         seen=seen,
         heard=heard,
+        tails=tails,
         sound=sound,
         tracks=tracks,
         deck=deck,
@@ -72,6 +77,7 @@ def overview(found: Survey, runner: StageRunner) -> Overview:
         duration=found.duration,
         timeline=found.timeline,
         seen=found.seen,
+        tails=found.tails,
         sound=found.sound,
         recognised=found.recognition is not None,
         terms=slide_terms(found.slides_expected, found.language),

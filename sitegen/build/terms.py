@@ -46,4 +46,4 @@ def unprompt(
     def is_published(word: Word) -> bool:
         return any(is_spoken_in(word, span) for span in survey.heard)
 
-    return without_prompted(words, survey.recognition.words, removed, is_published, language)
+    return without_prompted(words, survey.recognition, removed, is_published)

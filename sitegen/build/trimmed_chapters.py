@@ -1,49 +1,22 @@
 """The author's chapters after the removals. A chapter whose matter was removed takes its title with it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 from sitegen.build.analysing import show, transcript, uncorrected_slides
 from sitegen.build.values import AnalysisInputs
 from sitegen.chapters.find import add_titles
 from sitegen.export.formats import clock
-from sitegen.model import Chapter, Sentence, Slide, Span, Timeline
+from sitegen.model import Chapter, Span, Timeline
 from sitegen.running.runner import StageRunner
 from sitegen.spans import length, within, without
-from sitegen.text.words import content_stems
+from sitegen.text.matter import Matter
+from sitegen.text.words import content_stems, stem, tokens, zipf
 
 SLIVER_SECONDS = 2.0  # What whole seconds leave of a chapter that was cut.
 SCRAP_SECONDS = 30.0  # Too little to be a chapter under another title.
 OPENING_SECONDS = 10.0
-
-
-@dataclass(frozen=True)
-class _Matter:
-    """What is said and shown."""
-
-    sentences: Sequence[Sentence]
-    slides: Sequence[Slide]
-    language: str
-
-    def during(self, span: Span) -> "_Matter":
-        start, end = span
-        sentences = [
-            replace(sentence, words=words)
-            for sentence in self.sentences
-            if (words := tuple(word for word in sentence.words if start <= word.start < end))
-        ]
-        slides = [slide for slide in self.slides if within(span, [(slide.start, slide.end)])]
-        return _Matter(sentences, slides, self.language)
-
-    @property
-    def word_count(self) -> int:
-        return sum(len(sentence.words) for sentence in self.sentences)
-
-    @cached_property
-    def stems(self) -> set[str]:
-        texts = [*(each.text for each in self.sentences), *(each.text for each in self.slides)]
-        return content_stems("\n".join([*texts, *(each.speaker for each in self.sentences)]), self.language)
+EVERYDAY = 4.2  # A Zipf frequency.
 
 
 def trim_chapters(
@@ -53,11 +26,16 @@ def trim_chapters(
     survey = brief.survey.load()
     timeline, language = survey.timeline, survey.language
     said, shown = transcript(brief, survey, runner), show(brief, survey, runner)
-    whole = _Matter(said, uncorrected_slides(brief, survey, runner), language)
-    published = _Matter(shown.sentences, shown.slides, language)
+    whole = Matter(said, uncorrected_slides(brief, survey, runner), language)
+    published = Matter(shown.sentences, shown.slides, language)
 
     def names_removed(title: str, span: Span) -> bool:
-        return bool(content_stems(title, language) & whole.during(span).stems - published.stems)
+        """One everyday word, as in "Questions", is chance, unless it was in the opening that is gone."""
+        removed = content_stems(title, language) & whole.during(span).stems - published.stems
+        words = [word for word in tokens(title, language) if stem(word, language) in removed]
+        if len(words) == 1 and zipf(words[0], language) > EVERYDAY:
+            return _lost_opening(span[0], survey.heard) or _lost_opening(span[0], survey.seen)
+        return bool(words)
 
     trimmed: list[Chapter] = []
     part, part_is_removed = "", False
@@ -95,7 +73,7 @@ def _published(span: Span, timeline: Timeline) -> Span:
     return timeline.published(span[0]), timeline.published(span[1])
 
 
-def _is_gutted(chapter: Chapter, before: _Matter, after: _Matter, heard: Sequence[Span]) -> bool:
+def _is_gutted(chapter: Chapter, before: Matter, after: Matter, heard: Sequence[Span]) -> bool:
     """Whether most of it is gone, and either little is left or its opening is gone too.
 
     A break in the middle of a chapter, or the wait before a lecture, is not the chapter's matter.
@@ -103,12 +81,12 @@ def _is_gutted(chapter: Chapter, before: _Matter, after: _Matter, heard: Sequenc
     if not without([(chapter.start, chapter.end)], heard):
         return False
     left = length(within((chapter.start, chapter.end), heard))
-    if before.word_count:
-        mostly_gone = after.word_count < before.word_count / 2
-    else:
-        mostly_gone = left < (chapter.end - chapter.start) / 2
-    opening = length(within((chapter.start, chapter.start + OPENING_SECONDS), heard))
-    return mostly_gone and (left < SCRAP_SECONDS or (chapter.start > 0 and opening < OPENING_SECONDS / 2))
+    mostly_gone = left < (chapter.end - chapter.start) / 2 or after.word_count < before.word_count / 2
+    return mostly_gone and (left < SCRAP_SECONDS or _lost_opening(chapter.start, heard))
+
+
+def _lost_opening(start: float, left: Sequence[Span]) -> bool:
+    return start > 0 and length(within((start, start + OPENING_SECONDS), left)) < OPENING_SECONDS / 2
 
 
 def _without_gaps(chapters: Sequence[Chapter], span: Span) -> tuple[Chapter, ...]:

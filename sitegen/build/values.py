@@ -64,7 +64,8 @@ class Survey:
     duration: float
     timeline: Timeline
     seen: tuple[Span, ...]  # The stretches whose picture is published.
-    heard: tuple[Span, ...]  # Those whose sound is.
+    heard: tuple[Span, ...]  # Those whose sound the author left.
+    tails: tuple[Span, ...]  # In them, the last words of removed remarks, which are muted too.
     sound: Sound | None
     tracks: tuple[CaptionTrack, ...]  # The author's captions.
     deck: Deck | None
@@ -88,6 +89,7 @@ class Overview:
     duration: float
     timeline: Timeline
     seen: tuple[Span, ...]
+    tails: tuple[Span, ...]
     sound: Sound | None
     recognised: bool
     terms: tuple[str, ...]  # On all its slides, so that a removal changes nothing that is recognised.

@@ -4,14 +4,17 @@ The mark is a digest of the rest of the file, inside the file, so it outlives th
 """
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from sitegen.digests import digest
 from sitegen.errors import LectureError
+from sitegen.model import Span
 from sitegen.text.files import read_text
 
 _MARK = re.compile(r"^(?:#|NOTE) sitegen draft ([0-9a-f]{12})\b.*$", re.M)
+_GAP = re.compile(r"^NOTE left out, as removed: seconds (\d+\.\d+) to (\d+\.\d+)", re.M)
 
 
 def _fingerprint(text: str) -> str:
@@ -24,6 +27,17 @@ def marked(text: str) -> str:
         header, _, cues = text.partition("\n")
         return f"{header}\n\nNOTE {note}\n{cues}"
     return f"# {note}\n{text}"
+
+
+def noting_gaps(captions: str, gaps: Sequence[Span]) -> str:
+    """Drafted captions, with a note of each removed stretch, whose speech they leave out."""
+    header, _, cues = captions.partition("\n")
+    notes = (f"\nNOTE left out, as removed: seconds {start:.2f} to {end:.2f}\n" for start, end in gaps)
+    return f"{header}\n{''.join(notes)}{cues}"
+
+
+def noted_gaps(captions: str) -> list[Span]:
+    return [(float(start), float(end)) for start, end in _GAP.findall(captions)]
 
 
 def is_untouched_draft(path: Path) -> bool:

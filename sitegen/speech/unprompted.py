@@ -10,6 +10,7 @@ from dataclasses import replace
 import regex
 
 from sitegen.model import Word
+from sitegen.speech.recognition import Recognition
 from sitegen.text.words import content_stems
 
 # A first pass's confidence is measured without the prompt.
@@ -18,15 +19,12 @@ _LETTERS = regex.compile(r"(?s)\w.*\w|\w")
 
 
 def without_prompted(
-    words: Sequence[Word],
-    first_pass: Sequence[Word],
-    removed: Set[str],
-    is_published: Callable[[Word], bool],
-    language: str,
+    words: Sequence[Word], recognition: Recognition, removed: Set[str], is_published: Callable[[Word], bool]
 ) -> tuple[Word, ...]:
     """`removed` are stems. A term gives way to what was first heard there, or else to an ellipsis."""
-    heard = [word for word in first_pass if word.confidence >= SUPPORTED and is_published(word)]
-    removed = removed - content_stems("".join(word.text for word in heard), language)
+    first_pass, language = recognition.words, recognition.language
+    for passage in recognition.passages:
+        removed -= _supported(passage[0].words, is_published, language)
     unchanged = set(words) & set(first_pass)
 
     def gives_away(word: Word) -> bool:
@@ -45,3 +43,15 @@ def without_prompted(
         for word in words
         for first in as_first_heard(word)
     )
+
+
+def _supported(words: Sequence[Word], is_published: Callable[[Word], bool], language: str) -> set[str]:
+    """Once a passage holds a word, Whisper is sure of it the next time, so only the first time counts."""
+    at_first: dict[str, float] = {}
+    supported = set()
+    for word in words:
+        for stem in content_stems(word.text, language):
+            confidence = min(at_first.setdefault(stem, word.confidence), word.confidence)
+            if confidence >= SUPPORTED and is_published(word):
+                supported.add(stem)
+    return supported

@@ -8,7 +8,7 @@ from sitegen.spans import within
 from sitegen.text.breaks import ends_sentence, reading_size
 from sitegen.text.sentences import LONG_PAUSE, words_of_cues
 
-FASTEST = 30.0  # Letters a second: twice the usual pace of a lecture.
+FASTEST = 35.0  # Letters a second: over twice the usual pace of a lecture.
 _MARGIN = 0.001  # So that a word of no length has a place too.
 
 

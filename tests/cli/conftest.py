@@ -46,16 +46,25 @@ def course(tmp_path):
     return folder
 
 
-@pytest.fixture
-def speech_tasks(monkeypatch):
-    """The recognition tasks that were computed, not found in the cache."""
+def computed_tasks(monkeypatch, package):
+    """The costly tasks of a package that were computed, not found in the cache."""
     computed = []
     original = runner._run_and_save
 
     def counting(function, *rest):
-        if function.__module__.startswith("sitegen.speech"):
+        if function.__module__.startswith(package):
             computed.append(function)
         return original(function, *rest)
 
     monkeypatch.setattr(runner, "_run_and_save", counting)
     return computed
+
+
+@pytest.fixture
+def speech_tasks(monkeypatch):
+    return computed_tasks(monkeypatch, "sitegen.speech")
+
+
+@pytest.fixture
+def slide_tasks(monkeypatch):
+    return computed_tasks(monkeypatch, "sitegen.slides")

@@ -8,6 +8,7 @@ from sitegen.config import IndexSettings
 from sitegen.course.corrections.anchors import Script
 from sitegen.course.corrections.file import Correction, format_correction, parse_corrections, with_corrections
 from sitegen.course.corrections.labels import (
+    labels_left,
     retitled,
     with_explanations,
     with_own_phrases,
@@ -148,6 +149,13 @@ def test_a_slide_is_corrected_in_every_showing():
     assert not result.misfits
 
 
+def test_corrected_text_does_not_bring_back_a_line_that_a_removal_took():
+    whole = Slide(0, 20, "Quiz", "Quiz\nWhich he ap?\nThe answcr is 7", "a")
+    left = Slide(0, 12, "Quiz", "Quiz\nWhich he ap?", "b")
+    lines = "0:00-0:20 slide text: Which heap? | The answer is 7"
+    assert CorrectedSlides([left], read(lines), [whole]).slides[0].text == "Quiz\nWhich heap?"
+
+
 def test_dropping_a_slide_that_is_no_longer_found_drops_no_other():
     result = CorrectedSlides(SLIDES, read("0:25-0:27 not a slide"))
     assert result.slides == SLIDES and len(result.misfits) == 1
@@ -170,10 +178,12 @@ def test_a_title_loses_the_words_that_its_chapter_lost():
 
 def test_key_phrases_and_passages_follow_a_trim_and_leave_with_their_matter():
     timeline = Timeline(((100.0, 300.0),))
-    lines = "0:00-1:40 key phrases: z\n3:20-5:00 key phrases: a | b\n0:50 explains: x\n4:00 explains: Heaps"
-    chapters = with_own_phrases([Chapter(0, 100, "A", ("c",)), Chapter(100, 200, "B")], read(lines), timeline)
+    lines = "0:00-1:40 key phrases: z\n3:20-5:00 key phrases: a | Zebulon's | b\n"
+    lines += "0:50 explains: x\n2:10 explains: muted\n3:00 explains: Zebulon\n4:00 explains: Heaps"
+    left = labels_left(read(lines), {"zebulon"}, [(100, 120), (140, 300)], "en")
+    chapters = with_own_phrases([Chapter(0, 100, "A", ("c",)), Chapter(100, 200, "B")], left, timeline)
     assert [chapter.keyphrases for chapter in chapters] == [("c",), ("a", "b")]
-    [heap] = with_explanations([Keyword("heap", (5, 140.2, 180))], read(lines), timeline, "en")
+    [heap] = with_explanations([Keyword("heap", (5, 140.2, 180))], left, timeline, "en")
     assert heap.times == (140.2, 5, 180)
 
 

@@ -8,8 +8,9 @@ from sitegen.chapters.wording import capitalised
 from sitegen.config import IndexSettings
 from sitegen.course.corrections.file import EXPLAINS, KEY_PHRASES, Correction, of_kind
 from sitegen.keywords.forms import term_key
-from sitegen.model import Chapter, Keyword, Sentence, Slide, Timeline
-from sitegen.text.words import stem, tokens
+from sitegen.model import Chapter, Keyword, Sentence, Slide, Span, Timeline
+from sitegen.spans import length, within
+from sitegen.text.words import content_stems, stem, tokens
 
 CHOSEN = 1000.0  # As `Keyword.explained`: clearer than any passage that was only found.
 _SAME_PASSAGE_SECONDS = 1.0
@@ -72,21 +73,34 @@ def chapter_of(correction: Correction, chapters: Sequence[Chapter], timeline: Ti
     return next((at for at, chapter in enumerate(chapters) if chapter.start <= time <= chapter.end), None)
 
 
+def labels_left(
+    labels: Iterable[Correction], removed: set[str], heard: Sequence[Span], language: str
+) -> tuple[Correction, ...]:
+    """Without what was written for removed speech, or has one of the `removed` stems."""
+
+    def is_public(text: str) -> bool:
+        return not removed & content_stems(text, language)
+
+    left = []
+    for each in labels:
+        end = max(each.end, each.start + 1)
+        share = length(within((each.start, end), heard)) / (end - each.start)
+        if each.kind == KEY_PHRASES and share >= 0.5:
+            left.append(replace(each, text="\n".join(filter(is_public, each.items))))
+        elif each.kind == EXPLAINS and share > 0 and is_public(each.text):
+            left.append(each)
+    return tuple(left)
+
+
 def with_own_phrases(
     chapters: Sequence[Chapter], corrections: Iterable[Correction], timeline: Timeline
 ) -> tuple[Chapter, ...]:
-    """Those written for matter that was then removed go with it. Two lines in a chapter are joined."""
+    """Two lines in a chapter are joined."""
     own: dict[int | None, tuple[str, ...]] = {}
     for each in of_kind(corrections, KEY_PHRASES):
-        if 2 * _kept_seconds(each, timeline) >= max(each.end - each.start, 1.0):
-            at = chapter_of(each, chapters, timeline)
-            own[at] = tuple(dict.fromkeys(own.get(at, ()) + each.items))
+        at = chapter_of(each, chapters, timeline)
+        own[at] = tuple(dict.fromkeys(own.get(at, ()) + each.items))
     return tuple(replace(c, keyphrases=own[at]) if at in own else c for at, c in enumerate(chapters))
-
-
-def _kept_seconds(correction: Correction, timeline: Timeline) -> float:
-    end = max(correction.end, correction.start + 1)
-    return timeline.published(end) - timeline.published(correction.start)
 
 
 def without_hidden_phrases(
@@ -111,11 +125,9 @@ def without_hidden_phrases(
 def with_explanations(
     keywords: Sequence[Keyword], corrections: Iterable[Correction], timeline: Timeline, language: str
 ) -> tuple[Keyword, ...]:
-    """The passages that the author chose come first, unless they were removed."""
+    """The passages that the author chose come first."""
     result = list(keywords)
     for each in of_kind(corrections, EXPLAINS):
-        if not _kept_seconds(each, timeline):
-            continue
         key, time = term_key(each.text, language), round(timeline.published(each.start), 3)
         for at, keyword in enumerate(result):
             if key in (term_key(name, language) for name in (keyword.term, *keyword.aliases)):

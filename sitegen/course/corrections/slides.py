@@ -20,6 +20,10 @@ def body_of(slide: Slide) -> tuple[str, ...]:
     return tuple(body)
 
 
+def _words(text: str) -> set[str]:
+    return set(map(letters, text.split())) - {""}
+
+
 def _rewritten(slide: Slide, title: str, body: Sequence[str]) -> Slide:
     text = "\n".join(filter(None, (title, *body)))
     kept = set(text.split())
@@ -32,6 +36,7 @@ class CorrectedSlides:
 
     seen: Sequence[Slide]
     corrections: tuple[Correction, ...]
+    whole: Sequence[Slide] = ()  # The slides before any removal, for which the corrections were written.
 
     def first_showing(self, position: int) -> int:
         repeats = self.seen[position].repeats
@@ -72,8 +77,18 @@ class CorrectedSlides:
             if changes := {c.kind: c for c in of_kind(self.about(at), HEADING, SLIDE_TEXT)}:
                 title = changes[HEADING].text if HEADING in changes else slide.title
                 body = changes[SLIDE_TEXT].items if SLIDE_TEXT in changes else body_of(slide)
-                slides[at] = _rewritten(slide, title, body)
+                slides[at] = _rewritten(slide, title, self._lines_shown(slide, body))
         return slides
+
+    def _lines_shown(self, slide: Slide, lines: Sequence[str]) -> Sequence[str]:
+        """Where a removal interrupts a slide's build-up, only the lines that were up by then."""
+        middle = (slide.start + slide.end) / 2
+        read = _words(slide.text)
+        unseen = _words(" ".join(each.text for each in self.whole if each.start <= middle < each.end)) - read
+        if not unseen:
+            return lines
+        worded = ((line, _words(line)) for line in lines)
+        return [line for line, words in worded if 2 * len(words & read) >= len(words) and not words & unseen]
 
     @cached_property
     def slides(self) -> tuple[Slide, ...]:

@@ -57,7 +57,7 @@ class Stretch:
 
 
 class Sampler:
-    """Samples the stretches that start in `part`, which lies in the published span `kept`."""
+    """Samples the stretches that start in `part`, of a recording that lasts for `kept`."""
 
     def __init__(self, video: Video, part: Span, kept: Span) -> None:
         self._video, self._kept = video, kept
@@ -74,7 +74,7 @@ class Sampler:
         return self._mostly_filmed and not sample.is_drawn
 
     def samples(self) -> Iterator[Sample]:
-        """In order, all on show within the published span."""
+        """In order, all on show within the recording."""
         start, end = self._kept
         held: Sample | None = None
         for sample in (sample for stretch in self._stretches for sample in self._sample(stretch)):
