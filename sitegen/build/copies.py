@@ -61,7 +61,8 @@ def _is_copy(source: Source, original: Source, recordings: Recordings) -> bool:
     if source is original:
         return False
     if not source.pictures:
-        texts = () if source.notes_file else original.captions
+        is_meant = source.notes_file and not is_copy_name(source.stem, original.stem)
+        texts = () if is_meant else original.captions
         return any(recordings.have_same_bytes(source.main, path) for path, _ in texts)
     return any(recordings.are_same(one, other) for one in source.pictures for other in original.pictures)
 
@@ -108,7 +109,7 @@ def _check_not_skipped(source: Source, skipped: dict[Path, bool], recordings: Re
 
 def _check_not_renamed(left: Source, sources: list[Source], recordings: Recordings) -> None:
     """`left` has captions and notes but no recording: it is a transcript, or its recording was renamed."""
-    for source in sources:
+    for source in sorted(sources, key=lambda source: not _named_alike(left.stem, source.stem)):
         has_own_files = source.notes_file or source.captions or source.main.with_suffix(".vtt").exists()
         if has_own_files or (left.notes.url and not _named_alike(left.stem, source.stem)):
             continue

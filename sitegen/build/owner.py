@@ -14,7 +14,7 @@ from sitegen.course.source import Source
 from sitegen.digests import digest
 from sitegen.errors import UsageError
 from sitegen.running.workspace import CACHE
-from sitegen.site.folder import MANIFEST
+from sitegen.site.folder import MANIFEST, is_output, uploads_folder
 
 _OPENING_BYTES = 16_384
 
@@ -23,7 +23,8 @@ _OPENING_BYTES = 16_384
 class Owner:
     """Stored in users' output folders, as digests, since the folder may be uploaded whole."""
 
-    places: tuple[str, ...]  # The course's path, and its folder's identity on the disk, which a move keeps.
+    path: str
+    inode: str  # It outlasts a move, but the disk may give it to a new folder once the course is deleted.
     lectures: tuple[str, ...]  # These outlast a move to another disk.
 
 
@@ -66,28 +67,46 @@ def claim(
     output: Path, earlier: EarlierSite, course: Path, settings: Settings, contents: Contents
 ) -> Owner | None:
     """What to record there; nothing for a folder inside the course. Raises UsageError if it is another's."""
-    if output.is_relative_to(course) or output == (course / "site").resolve():
+    recorded, inside = recorded_owner(output), output.is_relative_to(course)
+    if inside and not recorded:
         return None
     sources, status = contents.sources + contents.withheld, course.stat()
-    owner = Owner(
-        places=(digest(ascii(course)), digest(status.st_dev, status.st_ino or ascii(course))),
-        lectures=tuple(sorted(_mark(source, settings.title) for source in sources)),
-    )
-    if recorded := recorded_owner(output):
-        is_own = bool({*owner.places} & {*recorded.places}) or _share(recorded.lectures, owner.lectures) > 0.5
-    else:
-        listed = tuple(map(public_path, earlier.sources.values()))
-        share = _share(listed, tuple(public_path(source.name) for source in sources))
-        same_title = earlier.title == (settings.title or contents.title(course))
-        # A title that comes from the folder's name changes when the folder is renamed.
-        is_own = share > 0 if same_title else share > 0.5 and not settings.title
-        is_own = is_own and not _is_a_courses_own(output, listed)
-    if earlier.lectures and not is_own:
-        raise UsageError(
-            f'{output}: holds the site of another course, "{earlier.title}", which would be lost. '
-            "Choose another folder with -o, or remove this one first."
+    marks = tuple(sorted(_mark(source, settings.title) for source in sources))
+    owner = Owner(digest(ascii(course)), digest(status.st_dev, status.st_ino or ascii(course)), marks)
+    listed = tuple(map(public_path, earlier.sources.values()))
+    same_names = _share(listed, tuple(public_path(source.name) for source in sources))
+    if recorded:
+        is_own = (
+            recorded.path == owner.path
+            or (recorded.inode == owner.inode and same_names > 0)
+            or _share(recorded.lectures, marks) > 0.5
         )
-    return owner
+    elif not listed:
+        is_own = True
+    elif _is_a_courses_own(output, listed):
+        is_own = False
+    elif earlier.title == (settings.title or contents.title(course)):
+        is_own = same_names > 0
+    else:  # A title that comes from the folder's name changes when the folder is renamed.
+        is_own = same_names > 0.5 and not settings.title
+    if not is_own:
+        raise _anothers(output, f'the site of another course, "{earlier.title}"')
+    return None if inside else owner
+
+
+def check_uploads(output: Path) -> None:
+    """A site and the media that it hosts elsewhere have a folder each, and one must not replace the other."""
+    site = output.with_name(output.name.removesuffix("-media"))
+    if site != output and is_output(site) and is_output(output) and not read_earlier_site(output).title:
+        raise _anothers(output, f"the media of the site in {site}")
+    if title := read_earlier_site(uploads_folder(output)).title:
+        raise _anothers(uploads_folder(output), f'the site of another course, "{title}"')
+
+
+def _anothers(folder: Path, what: str) -> UsageError:
+    return UsageError(
+        f"{folder}: holds {what}, which would be lost. Choose another folder with -o, or remove this one."
+    )
 
 
 def _mark(source: Source, title: str) -> str:

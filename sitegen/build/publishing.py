@@ -10,7 +10,7 @@ from sitegen.build.attempts import SITE, Attempts
 from sitegen.build.finishing import hosted_elsewhere
 from sitegen.build.last_good import last_good, record
 from sitegen.build.output import check_output, commit
-from sitegen.build.owner import Owner, claim, read_earlier_site
+from sitegen.build.owner import Owner, check_uploads, claim, read_earlier_site
 from sitegen.build.reporting import Options, Published
 from sitegen.build.values import Finished, Stored
 from sitegen.config import Settings
@@ -52,6 +52,7 @@ def read_site(folder: Path, options: Options) -> Site:
     check_output(output, folder)
     if settings.publish.media_url:
         check_output(uploads_folder(output), folder)
+    check_uploads(output)
     earlier = read_earlier_site(output)
     contents = discover(folder, settings, [output, uploads_folder(output)], earlier.sources).required(folder)
     owner = claim(output, earlier, folder, settings, contents)

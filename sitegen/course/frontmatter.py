@@ -130,6 +130,11 @@ def _fields(lines: list[tuple[int, str]], name: str) -> dict[str, tuple[int, str
         if key == "speaker" and _is_part_of_record(line, fields[key][1]):
             fields[key] = (fields[key][0], f"{fields[key][1]}\n{line}")
         elif key and (line.lstrip()[0] in "-–•" or (line[0].isspace() and found not in FIELDS)):
+            if key not in vars(Removals()) and is_instruction(line, "settings"):
+                raise UsageError(
+                    f'{name}, line {number}: "{line.strip()}" would be read as part of `{key}`. '
+                    "Write it as a field of its own."
+                )
             more = line.strip() if key in _FREE_TEXT else re.sub(r"\s+#.*", "", line.strip())
             fields[key] = (fields[key][0], f"{fields[key][1]} {more}".strip())
         elif not named:
@@ -153,7 +158,8 @@ def _is_part_of_record(line: str, so_far: str) -> bool:
 
 def _refuse_misplaced(body: list[tuple[int, str]], fields: dict[str, tuple[int, str]], name: str) -> None:
     settled = [re.sub(r"\W", "", key + value.lower()) for key, (_, value) in fields.items()]
-    for position in instructions_in_notes([line for _, line in body]):
+    explains_the_course = Path(name).stem.lower() == "readme"
+    for position in instructions_in_notes([line for _, line in body], samples=not explains_the_course):
         number, line = body[position]
         if re.sub(r"\W", "", line.lower()) not in settled:
             raise UsageError(

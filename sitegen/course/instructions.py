@@ -9,7 +9,7 @@ Setting = Literal["settings", "prose", "sample"]
 
 FENCE = re.compile(r"\s*(-{3,}|[-–—]*[–—][-–—]*|\+{3}|\.{3})\s*")
 _CODE_FENCE = re.compile(r"[\s>]*(`{3,}|~{3,})\s*\{?\.?([\w+#-]*)[^`]*")
-_FRONT_MATTER_LANGUAGES = {"", "md", "markdown", "yaml", "yml", "toml", "text", "txt", "plaintext"}
+_FRONT_MATTER_LANGUAGES = {"", "md", "markdown", "yaml", "yml", "toml", "text", "txt", "plaintext", "ini"}
 _OPENING_LINES = 8
 
 _MARKS = r"(?:#\+|[\s>*_`\"'“{\[<!%/:+•–—-])*"
@@ -22,7 +22,11 @@ _REMOVING = {"cut", "cuts", "trim", "hide", "mute", "remove", "delete"}
 _YES = re.compile(r"(true|yes|on|1)\W*(#.*)?$|true\b", re.I)
 _NO = re.compile(r"(false|no|off|0)\W*(#.*)?$|false\b", re.I)
 _TIME = r"(?:\d+:\d\d|\d+ ?(?:h|m|s|min|sec|hour|minute|second)s?(?![a-z]))"
-_STRETCH = re.compile(rf"(?:(?:out|from|between|minutes?) )*(?:{_TIME}|[\d.]+ ?(?:[-–—]|to) ?{_TIME})", re.I)
+_LEAD = r"(?:(?:out|from|between|minutes?) )*"
+_TO = r" ?(?:[-–—]|to|and) ?"
+_LENGTH = re.compile(rf"{_LEAD}{_TIME}", re.I)
+_STRETCH = re.compile(rf"{_LEAD}(?:\d+:\d\d|[\d.]+[ a-z]{{0,8}}?{_TO}{_TIME})", re.I)
+_BARE_STRETCH = re.compile(rf"\d[\d.]+{_TO}\d[\d.]+\W*$")
 _NUMBERS = re.compile(r"(?!0\W*$|\d{4}-\d\d-)\d(?:[\d\W]|to\b)*(#.*)?$")
 _PLEA = re.compile(rf"{_MARKS}(?:do not|don['’]t) publish(?: this| yet| lecture| recording)*\W*", re.I)
 
@@ -39,17 +43,18 @@ def is_instruction(line: str, setting: Setting) -> bool:
         return name == "draft" or setting == "settings"
     if sign and name in _PUBLISHING and _NO.match(value):
         return setting == "settings"
-    if name in _REMOVING and (_STRETCH.match(value) or (sign and setting == "settings" and not value)):
+    if name in _REMOVING and (_STRETCH.match(value) or (sign == ":" and _BARE_STRETCH.match(value))):
         return True
     if not sign or name not in {"start", "end", *_REMOVING}:
         return False
-    if setting == "settings" and not marks and _NUMBERS.match(value):
-        return True
+    if setting == "settings" and not marks:
+        return bool(_NUMBERS.match(value) or _LENGTH.match(value) or (name in _REMOVING and not value))
+    is_assignment = sign == "=" and setting == "sample" and '"' not in line
     # "Start: 10:00" further down is when the exam begins.
-    return bool(_STRETCH.match(value)) and (written == name or (setting == "settings" and not marks))
+    return bool(_LENGTH.match(value)) and written == name and not is_assignment
 
 
-def instructions_in_notes(lines: list[str]) -> Iterator[int]:
+def instructions_in_notes(lines: list[str], samples: bool = True) -> Iterator[int]:
     """The positions of such lines in Markdown that has no front matter, or after it."""
     fence, language, after_rule = "", "", False
     for position, line in enumerate(lines):
@@ -60,7 +65,7 @@ def instructions_in_notes(lines: list[str]) -> Iterator[int]:
             fence, language, after_rule = "", "", False
         elif FENCE.fullmatch(line) or not line.strip():
             after_rule = bool(line.strip())
-        elif language in _FRONT_MATTER_LANGUAGES:
+        elif language in _FRONT_MATTER_LANGUAGES and (samples or not fence):
             setting: Setting = "prose"
             if after_rule:
                 setting = "settings"

@@ -21,7 +21,7 @@ _PRIVATE = (
     rf"()[ (<]*{EMAIL}(?:['’]s)?[)>]?",
     rf"(\d\d\.\d\d\.\d\d(?: .*?)?)[ _-]+{_MEETING_NUMBER}",  # Zoom's folder: the time, the topic, the ID.
     rf"(zoom|webex|webinar|meeting|(?<![a-z])(?=id))[ _#-]*(?:id[ _:#-]*)?{_MEETING_NUMBER}",
-    r"()[ _-]*(?<![^\W_])[89]\d\d[ -]?\d{4}[ -]?\d{4}(?![^\W_])",  # Zoom's, wherever it stands.
+    r"(video|audio|(?<![^\W_]))[ _-]*[89]\d\d[ -]?\d{4}[ -]?\d{4}(?![^\W_])",  # Zoom's, wherever it stands.
     # Google Meet's code, before the date and time.
     r"()(?<![\w-])[a-z]{3}-[a-z]{4}-[a-z]{3}(?=[ _-]+\(?\d{4}[-_]\d\d[-_]\d\d\D+\d\d?\D\d\d)",
 )

@@ -92,6 +92,9 @@ def source_of(
     elif group.nameless and not date:
         title = title_from(course.name) + (f" ({number})" if siblings > 1 else "")
 
+    if public_name(stem) != stem:
+        identity = public_name(identity)
+
     chosen: dict[str, Path] = {}
     for kind in ("deck", "chapters", "notes", "corrections"):
         for file in group.of_kind(kind):
@@ -112,7 +115,7 @@ def source_of(
     voices = sorted(pictures, key=lambda file: not name_key(file.stem).endswith("presenter"))
     return tuple(map(name_key, order)), Source(
         name=readable(main.path.relative_to(course).as_posix()),
-        slug=notes.slug or slug_from("/".join(map(public_name, (*folders, identity)))),
+        slug=notes.slug or slug_from("/".join((*map(public_name, folders), identity))),
         title=notes.title or title,
         date=notes.date or date,
         section=tuple(map(title_from, section)),

@@ -22,6 +22,7 @@ _NOTES = {
 }
 _OWN_NOTES = {".txt", ".qmd", ".rmd", ".mdx", ".rtf"}  # Those that people give front matter.
 _LARGEST_JSON = 100_000  # A larger one is a recogniser's or a downloader's, not typed.
+_AFTER_STEM = re.compile(r"([ _-]+(notes|cuts?|meta\w*|settings))?\.")
 _RULE = re.compile(r"^\W*(exclude|ignore|drafts?|withhold|cut|hide|mute)\W*[:=]", re.I | re.M)
 
 
@@ -34,12 +35,10 @@ def refuse_stray_instructions(folders: Sequence[Folder], sources: Sequence[Sourc
         for path in (*unread, *folder.others):
             if path.suffix.lower() not in _NOTES | _SETTINGS or path == course / SETTINGS_FILE:
                 continue
-            if _is_named_as_settings(path):
+            if _is_named_as_settings(path) or path.suffix.lower() in _SETTINGS:
                 _refuse_settings(path, sources)
             if source := _lecture_of(path, sources):
                 _refuse_notes(path, source)
-            elif path.suffix.lower() in _SETTINGS:
-                _refuse_settings(path, sources)
             elif path.suffix.lower() in _OWN_NOTES and path.name[0] not in "_.":
                 _refuse_front_matter(path, folder)
 
@@ -51,26 +50,24 @@ def _is_named_as_settings(path: Path) -> bool:
 def _lecture_of(path: Path, sources: Sequence[Source]) -> Source | None:
     """The lecture that the file is named for, or else the one that has the folder to itself."""
     name = name_key(path.name).lstrip("_.") + "."
+    here = [source for source in sources if source.main.parent == path.parent]
+    stems = [
+        (source.main.parent.name, source) for source in sources if source.main.parent.parent == path.parent
+    ]
+    # A folder with no lectures may hold the notes of those elsewhere.
+    for source in here or sources:
+        stems += [(stem, source) for stem in (source.stem, *(file.stem for file in source.pictures))]
     named = [
         (len(stem), source)
-        for source in sources
-        for stem in _stems(source, path.parent)
-        if name.startswith(stem) and re.match(r"([ _-]+(notes|cuts?|meta\w*|settings))?\.", name[len(stem) :])
+        for stem, source in stems
+        if name.startswith(key := name_key(stem)) and _AFTER_STEM.match(name, len(key))
     ]
     if named:
         return max(named, key=lambda pair: pair[0])[1]
-    here = [source for source in sources if source.main.parent == path.parent]
     is_general = name.startswith(
         ("notes.", "meta.", "metadata.", "lecture.", "cuts.", "settings.", "sitegen.")
     )
     return here[0] if len(here) == 1 and is_general else None
-
-
-def _stems(source: Source, folder: Path) -> set[str]:
-    if source.main.parent.parent == folder:
-        return {name_key(source.main.parent.name)}
-    names = (source.stem, *(path.stem for path in source.pictures)) if source.main.parent == folder else ()
-    return set(map(name_key, names))
 
 
 def _refuse_notes(path: Path, source: Source) -> None:
@@ -107,7 +104,7 @@ def _refuse_front_matter(path: Path, folder: Folder) -> None:
 
 
 def _refuse_settings(path: Path, sources: Sequence[Source]) -> None:
-    text = name_key(_text(path).replace("\n", "\0")).replace("\0", "\n")
+    text = "\n".join(map(name_key, _text(path).split("\n")))
     rules = _RULE.findall(text)
     names_a_lecture = rules and any(name_key(source.main.name) in text for source in sources)
     excludes = "exclude" in rules and not re.search(r"exclude\W*\[\s*\]", text)
@@ -148,8 +145,8 @@ def _json_lines(path: Path) -> str:
     text = read_text(path)
     try:
         table = json.loads(text)
-    except ValueError:
-        return text
+    except ValueError:  # Typed with a comment or a stray comma.
+        return re.sub("[{,]", "\n", text)
     # Further in, `start` and `end` time a transcript's words.
     entries = table.items() if isinstance(table, dict) else ()
     return "\n".join(f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in entries)

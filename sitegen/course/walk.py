@@ -98,9 +98,14 @@ def check_exclusions(course: Path, exclude: Sequence[str], folders: Sequence[Fol
         return
     present = [path for folder in folders for path in folder.path.iterdir()]
     for pattern in exclude:
-        is_file_type = re.fullmatch(r"\*\.\w+", pattern)
-        if not is_file_type and not any(_matches(path, course, pattern) for path in present):
-            names = sorted({name_key(path.name) for path in present})
+        # These say what they mean whether or not there is such a file yet.
+        is_precaution = (
+            re.fullmatch(r"\*\.\w+|[_.][^/].*|site(-media)?/?", pattern) or name_key(pattern) in _NEVER
+        )
+        if not is_precaution and not any(_matches(path, course, pattern) for path in present):
+            # Excluding a side file would leave its lecture in.
+            lectures = [path for path in present if path.suffix.lower() in RECORDINGS or path.is_dir()]
+            names = sorted({name_key(path.name) for path in lectures})
             raise UsageError(
                 f'{course / SETTINGS_FILE}: exclude: "{pattern}" matches nothing in the course. '
                 + suggestion(pattern, names, "Give a file's whole name, with its ending, or remove it.")

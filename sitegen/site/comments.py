@@ -115,4 +115,6 @@ def _is_in_a_list(before: str) -> bool:
     blocks = [
         block for block in before.split("\n\n") if block.strip() and not block.startswith(("    ", "\t"))
     ]
-    return bool(blocks and re.search(r"^\s*([-*+:]\s|\d+[.)]\s|\[\^.*\]:|<\w)|\A\n* ", blocks[-1], re.M))
+    return bool(
+        blocks and re.search(r"^\s*([-*+:]\s|\d+[.)]\s|\[\^.*\]:|<\w|[!?:]{3})|\A\n* ", blocks[-1], re.M)
+    )

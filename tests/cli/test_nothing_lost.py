@@ -69,6 +69,12 @@ def test_another_courses_default_output_is_refused(sitegen, tmp_path):
     assert "another course" in sitegen("build", second, "-o", first / "site", status=2).err
 
 
+def test_a_site_is_not_taken_for_anothers_hosted_media(sitegen, tmp_path):
+    first, second = transcripts(tmp_path / "a", "01"), transcripts(tmp_path / "b", "02")
+    sitegen("build", first, "-o", tmp_path / "www-media")
+    assert "another course" in sitegen("build", second, "-o", tmp_path / "www", status=2).err
+
+
 def test_addresses_follow_the_earlier_site_and_hold_no_meeting_id(sitegen, tmp_path):
     course = transcripts(tmp_path / "course", "Pointers in C#", "Zoom 81234567890")
     sitegen("build", course)

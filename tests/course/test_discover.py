@@ -217,6 +217,11 @@ def test_meeting_ids_and_addresses_are_no_part_of_a_name(find, name, slug, title
     assert not re.search(r"123|defg|@", public_path(source.name))
 
 
+def test_zooms_own_numbers_stay_in_addresses(find):
+    found = find("week/video1234567890.mp4", "week/video2234567890.mp4")
+    assert [source.slug for source in found.sources] == ["week", "week-zoom-2234567890"]
+
+
 def test_a_clip_in_a_comment_is_neither_a_lecture_nor_published(find):
     (source,) = find("a.mp4", "answer.mp4", texts={"a.md": "%% ![](answer.mp4) %%"}).sources
     assert (source.name, source.attachments) == ("a.mp4", {})

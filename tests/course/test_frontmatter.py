@@ -62,6 +62,7 @@ def test_fields_mean_what_the_author_meant(line, field, value):
         ("slug: ../up", "only the letters"),
         ("url: javascript:alert(1)", "not an address"),
         ("url: https://example.org/a.mp4\nstart: 1:00", "cannot be trimmed"),
+        ("tags:\n  - heaps\n  private: true", "would be read as part of `tags`"),
         ("just words", "cannot read"),
     ],
 )

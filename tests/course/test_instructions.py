@@ -17,6 +17,9 @@ PROSE = "A heap is a tree.\n\n" * 8
         "~~~\ncut: 0:10-0:20\n~~~",
         "```yaml\n---\nstart: 90\n---\n```",
         "    draft: true",
+        "```\ncut: 600-900\n```",
+        '```toml\nend = "45:00"\n```',
+        "Cut 45 min to 55 min",
         "# Heaps\n---\ncut: 0:10-0:20 # a student's name\n---",
         "cut: 0:10 to 0:20",
         "mute: 45-55 min",
@@ -46,6 +49,8 @@ def test_a_misplaced_instruction_in_notes(text):
         "```\nstart = 0\nend = 10\ncut = 3\n```",
         "Binary search:\n\n    start = 1\n    end = 10",
         "start = 0\nend = 9",
+        "```\nstart = 1:10\nend = 5 m\n```",
+        "Cut 5 m of wire.\nRemove 10 minutes of waiting.",
         '```json\n{\n"private": true\n}\n```',
         "```example\n---\ndraft: true\n---\n```",
         "Cut: a set of edges.\nDraft: due on Friday.\nEnd: 2026-03-01",
@@ -80,12 +85,14 @@ def test_a_unit_belongs_to_both_ends(value, spans):
         ("Heaps.yml", "title: Heaps\n\ndraft: true"),
         ("Heaps.mp4.toml", "start = 90"),
         ("Heaps.json", '{"title": "Heaps", "cut": ["0:10-0:20"]}'),
+        ("Heaps.json", '{"title": "Heaps", "draft": true,}'),
         ("Heaps.md.rtf", "{\\rtf1\\ansi ---\\\ndraft: true\\\n---}"),
         ("Heaps.org", "#+DRAFT: true"),
         ("Heaps.html", "<p>mute: 1:00-2:00</p>"),
         ("Heaps notes.txt", "cut 0:10 to 0:20"),
         ("Heaps", "draft: true"),
         ("_Heaps.md", "---\ndraft: true\n---"),
+        ("notes/Trees.yaml", "cut: 45-55 min"),
         ("Renamed.qmd", "---\ndraft: true\n---"),
         ("sitegen.yml", "exclude:\n  - Heaps*"),
         (".sitegen.toml", 'exclude = ["*eaps*"]'),
@@ -115,6 +122,7 @@ def test_other_tools_files_stop_nothing(find):
         "Heaps.md.bak": "---\ndraft: true\n---",
         "Exam.md": "---\ndraft: true\n---",
         "Exam.yml": "draft: true",
+        "README.md": "To withhold a lecture:\n\n```\n---\ndraft: true\n---\n```",
         "_config.yml": "exclude: [Gemfile]",
         "blog/post.qmd": "---\ndraft: true\n---",
     }
@@ -128,5 +136,5 @@ def test_an_exclusion_that_matches_nothing(find, pattern):
 
 
 def test_exclusions_that_overlap_or_name_a_file_type(find):
-    found = find("a.mp4", "old/b.mp4", exclude=("old", "old/b.mp4", "*.mov"))
+    found = find("a.mp4", "old/b.mp4", exclude=("old", "old/b.mp4", "*.mov", "site", "@eaDir"))
     assert [source.name for source in found.sources] == ["a.mp4"]
