@@ -110,8 +110,7 @@ def discover(
         for file in unmatched:
             _report_unmatched(file, notes.get(file.path), real(file.path) in used, contents)
 
-    private = {real(p) for s in sources if s.notes.holds_back for p in s.files if p != s.deck}
-    private |= {real(s.corrections_file) for s in sources if s.corrections_file}
+    private = _private_files(sources)
     contents.attachments = _without(private, contents.attachments, contents)
     contents.withheld = [source for source in sources if source.notes.draft]
     for source in with_distinct_slugs([s for s in sources if not s.notes.draft], published or {}):
@@ -157,6 +156,21 @@ def _read_course_files(top: Folder, contents: Contents) -> Links:
             terms = (re.sub(r"^([-–•*]|\d+[.)]) |[,; ]+$", "", line) for line in lines if line[:1] != "#")
             contents.glossary = tuple(dict.fromkeys(filter(None, terms)))
     return links
+
+
+def _private_files(sources: list[Source]) -> set[Path]:
+    """Those that a link in notes must not publish. Trimming only its ends leaves a lecture's deck public."""
+    shown_decks = {source.deck for source in sources if not source.notes.draft}
+    private = []
+    for source in sources:
+        removals = source.notes.removals
+        if source.notes.holds_back:
+            private += [path for path in source.files if path != source.deck]
+        if source.deck and (removals.cut or removals.hide or source.deck not in shown_decks):
+            private.append(source.deck)
+        if source.corrections_file:
+            private.append(source.corrections_file)
+    return set(map(real, private))
 
 
 def _without(private: set[Path], attachments: dict[str, Path], contents: Contents) -> dict[str, Path]:

@@ -78,6 +78,12 @@ def test_notes_cannot_publish_a_withheld_recording(find):
     assert [(s.name, s.attachments) for s in found.sources] == [("a.mp4", {})]
 
 
+@pytest.mark.parametrize(("field", "linked"), [("draft: true", 0), ("cut: 1:00-2:00", 0), ("start: 1:00", 1)])
+def test_notes_cannot_publish_a_deck_with_removed_pages(find, field, linked):
+    found = find("b.mp4", "b.pdf", texts={"index.md": "[Slides](b.pdf)", "b.md": f"---\n{field}\n---"})
+    assert len(found.attachments) == linked
+
+
 def test_skipped_names_take_their_side_files_with_them(find):
     hidden = (
         "._a.mp4",
