@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from sitegen.build.reporting import Flagged
-from sitegen.build.values import Analysed, Analysis
+from sitegen.build.values import Analysed, Analysis, Survey
 from sitegen.course.acceptances import accepted_ids, read_acceptances
 from sitegen.model import Timeline
 from sitegen.privacy.finding import Finding
@@ -38,24 +38,35 @@ class Item:
 
 
 def review(lecture: Analysed, runner: StageRunner) -> list[Flagged]:
-    source, timeline = lecture.source, lecture.briefed.surveyed.overview.timeline
-    found = runner.run("looking for private things", _findings, lecture.analysis, source.notes.body)
-    return [Flagged(source, _on_original(finding, timeline)) for finding in found]
+    source, survey = lecture.source, lecture.briefed.brief.survey
+    found = runner.run(
+        "looking for private things", _findings, lecture.analysis, survey, source.notes.body, runner
+    )
+    return [Flagged(source, finding) for finding in found]
 
 
-def _findings(analysis: Saved[Analysis], notes: str) -> tuple[Finding, ...]:
+def _findings(
+    analysis: Saved[Analysis], saved: Saved[Survey], notes: str, runner: StageRunner
+) -> tuple[Finding, ...]:
     from sitegen.privacy.find import find_private, in_speech
     from sitegen.site.notes import plain_text
+    from sitegen.slides.reading.rows import read_whole
     from sitegen.text.sentences import sentences_from_cues
 
-    content = analysis.load().content
-    found = list(find_private(content.sentences, content.slides, content.language, plain_text(notes)))
+    content, survey = analysis.load().content, saved.load()
+    language, listed = content.language, {slide.image for slide in content.slides}
+    # The video still shows what is no slide, or what the author said is none.
+    unlisted = [*survey.glimpses, *(slide for slide in survey.slides_seen if slide.image not in listed)]
+    pictures = read_whole((slide.image for slide in (*content.slides, *unlisted)), language, runner)
+    found = list(find_private(content.sentences, content.slides, language, plain_text(notes), pictures))
     own = {finding.id for finding in found}
     for track in content.captions:
-        if track.language != content.language:
+        if track.language != language:
             translated = in_speech(sentences_from_cues(track.cues, track.language), track.language)
             found += [finding for finding in translated if finding.id not in own]
-    return tuple(found)
+    found = [_on_original(finding, survey.timeline) for finding in found]
+    found += find_private((), sorted(unlisted, key=lambda slide: slide.start), language, pictures=pictures)
+    return tuple(sorted(found, key=lambda finding: finding.start))
 
 
 def _on_original(finding: Finding, timeline: Timeline) -> Finding:
@@ -78,10 +89,15 @@ def open_items(flagged: Sequence[Flagged], course: Path, deployment: Deployment)
     def public_text(slug: str) -> str:
         return " ".join(_published(deployment, f"lectures/{slug}/"))
 
-    return [
-        Item(tuple(each), any(_holds(public_text(p.source.slug), p.finding.text) for p in each))
-        for each in places.values()
-    ]
+    def is_public(place: Flagged) -> bool:
+        folder = f"lectures/{place.source.slug}/"
+        new = [name for name in deployment.added + deployment.changed if name.startswith(folder)]
+        # What is only in a picture is public if the lecture's media, pictures and words all are.
+        if place.finding.where != "notes" and all(name.endswith(".html") for name in new):
+            return True
+        return _holds(public_text(place.source.slug), place.finding.text)
+
+    return [Item(tuple(each), any(map(is_public, each))) for each in places.values()]
 
 
 def _published(deployment: Deployment, folder: str) -> Iterator[str]:

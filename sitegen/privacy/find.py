@@ -2,8 +2,11 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby
+
+from rapidfuzz import fuzz
 
 from sitegen.model import Sentence, Slide
 from sitegen.privacy.details import find_details
@@ -11,14 +14,31 @@ from sitegen.privacy.finding import Finding, Kind, Where, finding_id
 from sitegen.privacy.screens import kind_of_screen
 from sitegen.text.speakers import PARTICIPANT
 
+_MISREAD = 85  # Two readings of a slide's address or number are at least this alike, in percent.
+
 
 def find_private(
-    sentences: Sequence[Sentence], slides: Sequence[Slide], language: str, notes: str = ""
+    sentences: Sequence[Sentence],
+    slides: Sequence[Slide],
+    language: str,
+    notes: str = "",
+    pictures: Mapping[str, str] | None = None,
 ) -> tuple[Finding, ...]:
-    """One finding for each place, in order. `notes` is plain text."""
-    found = [*_on_page(notes, "notes", 0, 0, language), *in_speech(sentences, language), *_turns(sentences)]
+    """One finding for each place, in order.
+
+    `notes` is plain text. `pictures` has the text of slides' pictures, with tabs between a row's cells.
+    """
+    found = [*_on_page(Slide(0, 0, "", notes, ""), "", "notes", language), *in_speech(sentences, language)]
+    found += _turns(sentences)
+    latest: dict[str, int] = {}
     for slide in slides:
-        found += _on_page(slide.text, "slide", slide.start, slide.end, language)
+        for finding in _on_page(slide, (pictures or {}).get(slide.image, ""), "slide", language):
+            at = latest.get(finding.id)
+            if at is not None and found[at].end >= finding.start:
+                found[at] = replace(found[at], end=finding.end)
+            else:
+                latest[finding.id] = len(found)
+                found.append(finding)
     return tuple(sorted(dict.fromkeys(found), key=lambda finding: finding.start))
 
 
@@ -33,15 +53,21 @@ def in_speech(sentences: Sequence[Sentence], language: str) -> Iterator[Finding]
         yield Finding(finding_id(detail.value), detail.kind, "speech", first.start, last.end, said)
 
 
-def _on_page(text: str, where: Where, start: float, end: float, language: str) -> Iterator[Finding]:
+def _on_page(slide: Slide, rows: str, where: Where, language: str) -> Iterator[Finding]:
     """A private screen is one finding, whatever addresses and numbers are on it."""
-    if kind := kind_of_screen(text, language):
-        yield Finding(finding_id(text), kind, where, start, end, text)
-        return
-    for detail in find_details(text, language):
-        yield Finding(
-            finding_id(detail.value), detail.kind, where, start, end, text[detail.start : detail.end]
-        )
+    readings = (slide.text, rows.replace("\t", " "), rows.replace("\t", "\n"))
+    for text in readings:
+        if kind := kind_of_screen(text, language):
+            yield Finding(finding_id(slide.text or text), kind, where, slide.start, slide.end, text)
+            return
+    earlier: list[str] = []
+    for text in readings[:2]:
+        details = find_details(text, language)
+        for detail in details:
+            if all(fuzz.ratio(detail.value, value) < _MISREAD for value in earlier):
+                quote = text[detail.start : detail.end]
+                yield Finding(finding_id(detail.value), detail.kind, where, slide.start, slide.end, quote)
+        earlier = [detail.value for detail in details]
 
 
 def _turns(sentences: Sequence[Sentence]) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """Whole screens that are private: a class list, an inbox, a sign-in page.
 
-A slide's text has a line for each cell of a table, and none for a cell that holds only a number.
+A table comes as a line for each row or, from a slide's text, for each cell that is not a bare number.
 """
 
 from collections.abc import Sequence
@@ -8,17 +8,19 @@ from collections.abc import Sequence
 import regex
 
 from sitegen.privacy.finding import Kind
-from sitegen.text.lexicon import everywhere
+from sitegen.text.lexicon import any_of, everywhere
 from sitegen.text.names import is_name
 from sitegen.text.words import any_word, fold
 
 _LEAST_ROWS = 3
-_LEAST_BARE_NAMES = 6  # With nothing to say what they are.
+_LEAST_BARE_NAMES = 4  # With nothing to say what they are.
 _LONGEST_LABEL = 5  # Words: more is a sentence, not a button or a column's heading.
 
 _WORDS = everywhere()
 _MAIL = any_word(_WORDS.mail_windows)
+_INBOX = any_word(_WORDS.inboxes)
 _SIGN_IN = any_word(_WORDS.signing_in + _WORDS.passwords)
+_SIGN_IN_FIELD = regex.compile(rf"(?:\w+ ){{0,2}}{any_of(_WORDS.signing_in + _WORDS.passwords)}\W*", regex.I)
 _MARKING = any_word(_WORDS.marking)
 _CLASS = any_word(_WORDS.class_lists)
 _PERSON_COLUMN = any_word(_WORDS.person_columns + _WORDS.identifying)
@@ -36,9 +38,11 @@ def kind_of_screen(text: str, language: str) -> Kind | None:
     labels = [line for line in lines if len(line.split()) <= _LONGEST_LABEL]
     # A window's toolbar is one long line with no sentence in it.
     controls = [line for line in lines if line in labels or _is_toolbar(line)]
-    if _distinct(_MAIL, [line if line in controls else line.split()[0] for line in lines]) >= 3:
+    fields = [line if line in controls else line.split()[0] for line in lines]
+    has_folder = any(_INBOX.fullmatch(label.rstrip(" ()0123456789")) for label in labels)
+    if has_folder or 2 * _distinct(_INBOX, fields) + _distinct(_MAIL, fields) >= 3:
         return Kind.INBOX
-    if _distinct(_SIGN_IN, controls) >= 2:
+    if _distinct(_SIGN_IN, controls) >= 2 or any(map(_SIGN_IN_FIELD.fullmatch, labels)):
         return Kind.SIGN_IN
     return _kind_of_list(lines, controls, language)
 
@@ -64,9 +68,12 @@ def _kind_of_list(lines: Sequence[str], headings: Sequence[str], language: str) 
         return Kind.MARKS
     if len([row for row in full if row["mark"]]) >= _LEAST_ROWS:
         return Kind.MARKS
+    # A mark of one digit or letter is often not read.
+    if len(marked) >= 2 and len(people) >= max(_LEAST_ROWS, 0.7 * len(lines)):
+        return Kind.MARKS
     if len(full) >= _LEAST_ROWS and any(map(_CLASS.search, headings)):
         return Kind.NAMES
-    if len(full) >= max(_LEAST_BARE_NAMES, len(lines) / 2):
+    if len(full) >= max(_LEAST_BARE_NAMES, 0.6 * len(lines)):
         return Kind.NAMES
     return None
 

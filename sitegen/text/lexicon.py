@@ -104,6 +104,7 @@ class Everywhere(_Table, frozen=True):
     person_columns: tuple[str, ...] = ()
     class_lists: tuple[str, ...] = ()
     mail_windows: tuple[str, ...] = ()  # The folders, buttons and fields of mail and chat programs.
+    inboxes: tuple[str, ...] = ()  # The surest of those.
     signing_in: tuple[str, ...] = ()
     # Regular expressions for what stands before a colon, or in brackets, in captions.
     headings: tuple[str, ...] = ()  # Never a speaker: "Theorem", "Music".

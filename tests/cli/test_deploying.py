@@ -10,6 +10,7 @@ import pytest
 from sitegen.course.acceptances import FILE
 from sitegen.export.webvtt import captions_vtt
 from sitegen.model import Cue
+from tests.slides.decks import HEAPS, SIFTING, drawn, film, page, slide, text
 
 CUES = [
     Cue(0, 9, "A heap keeps the smallest key at the root.", "Ada"),
@@ -31,8 +32,8 @@ def course(tmp_path):
     return folder
 
 
-def is_public(course, text):
-    command = ["git", "-C", course.parent / "remote.git", "grep", "-q", text, "gh-pages"]
+def is_public(course, words):
+    command = ["git", "-C", course.parent / "remote.git", "grep", "-q", words, "gh-pages"]
     return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
@@ -81,3 +82,16 @@ def test_the_answer_accepts_and_what_is_public_already_stops_nothing(sitegen, co
     assert "e-mail address (already public)" in sitegen("deploy", course, "--yes").out
     (course / "a.vtt").write_text(captions_vtt(CUES).replace("zora@", "ora@"))
     sitegen("deploy", course, "--yes", status=1)
+
+
+def test_what_only_the_video_shows_is_listed(sitegen, course):
+    contact = drawn(page(*SIFTING) + text("212-555-0142", 70, 300, 24))
+    inbox = slide("Inbox", "Subject: my medical extension")
+    film(course / "a.mp4", [(slide(*HEAPS), 30), (inbox, 2), (slide(*HEAPS), 28), (contact, 30)])
+    (course / "a.md").write_text("---\nstart: 0:25\nmute: 1:09-1:13\n---\n")
+    assert list(listed(sitegen("deploy", course, "--yes", status=1))) == [
+        "a.mp4 0:30-0:32, on screen: inbox or chat: Inbox / Subject: my medical extension",
+        "a.mp4 1:00-1:30, on screen: phone number: 212-555-0142",
+    ]
+    (course / "a.md").write_text("---\nstart: 0:33\nend: 1:00\n---\n")
+    assert not listed(sitegen("deploy", course, "--yes"))

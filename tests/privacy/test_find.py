@@ -84,6 +84,9 @@ def test_a_lectures_own_matter_is_not_private(text):
         ("Inbox\nFrom: zora@example.edu\nSubject: my extension, which I asked you about", Kind.INBOX),
         ("Compose\nInbox (3)\nStarred\nSent", Kind.INBOX),
         ("Sign in\nUsername\nPassword", Kind.SIGN_IN),
+        ("From: Zora Quill\nSubject: Sick note", Kind.INBOX),
+        ("Welcome back\nEnter your password\nContinue", Kind.SIGN_IN),
+        ("Zora\nIvo B+\nPriya 55\nTom", Kind.MARKS),
         ("Anmelden\nKennwort vergessen?", Kind.SIGN_IN),
     ],
 )
@@ -102,6 +105,16 @@ def test_one_thing_has_one_id_however_it_is_given():
         "Zora.Quill@example.edu", "ivo@example.edu"
     )
     assert found[0].id == found[1].id != found[2].id
+
+
+def test_a_footer_is_found_in_the_pictures_once_and_a_misreading_is_no_second_address():
+    slides = [Slide(n, n + 1, "", "Ask zora@example.edu", f"{n}.webp") for n in range(2)]
+    pictures = {slide.image: "Ask zora@exarnple.edu\nHeaps\t(212) 555-0142" for slide in slides}
+    found = find_private((), slides, "en", pictures=pictures)
+    assert [(each.text, each.start, each.end) for each in found] == [
+        ("zora@example.edu", 0, 2),
+        ("(212) 555-0142", 0, 2),
+    ]
 
 
 def test_each_turn_of_another_speaker_is_listed_and_blocks_nothing():

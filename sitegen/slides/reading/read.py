@@ -33,10 +33,27 @@ _MISREAD_I = re.compile(r"\(?(I[l|]{1,2}|[l|]{2,3}|\|)[)?:,.]|\([l|]\)|Ill")
 def read_picture(
     picture: Picture, language: str, about: Path, ignored: Grid | None = None
 ) -> tuple[Line, ...]:
-    """Each line is cut out and evened up, and Tesseract reads them all as one plain column."""
+    picture = readable(picture)
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    lines = (
+        _line(strip, list(_believable(list(_tidied(words, language or "en")), language or "en")), grey)
+        for strip, words in read_strips(picture, language, about, ignored)
+    )
+    return tuple(filter(None, lines))
+
+
+def readable(picture: Picture) -> Picture:
+    """At a size that can be read well."""
     picture = within(picture, 1920, 1440)
     if picture.shape[0] < 600:
-        picture = cv2.resize(picture, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+        return cv2.resize(picture, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+    return picture
+
+
+def read_strips(
+    picture: Picture, language: str, about: Path, ignored: Grid | None = None
+) -> list[tuple[Strip, list[FoundWord]]]:
+    """Each line is cut out and evened up, and Tesseract reads them all as one plain column."""
     height, width = picture.shape[:2]
 
     def is_ignored(strip: Strip) -> bool:
@@ -50,18 +67,13 @@ def read_picture(
     ]
     strips = sorted(strips, key=lambda strip: -strip.area)[:MOST_STRIPS]
     if not strips:
-        return ()
+        return []
     strips.sort(key=lambda strip: (strip.top, strip.left))
     column, ends = _stack(strips)
     found: list[list[FoundWord]] = [[] for _ in strips]
     for word in recognise(column, language, about):
         found[min(bisect_right(ends, word.middle), len(strips) - 1)].append(word)
-    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    lines = (
-        _line(strip, list(_believable(list(_tidied(words, language or "en")), language or "en")), grey)
-        for strip, words in zip(strips, found, strict=True)
-    )
-    return tuple(filter(None, lines))
+    return list(zip(strips, found, strict=True))
 
 
 def _stack(strips: Sequence[Strip]) -> tuple[Picture, list[int]]:
