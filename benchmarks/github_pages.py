@@ -16,8 +16,8 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.commands import SITEGEN, WORK, new_course
-from sitegen.cli.server import serving
 from sitegen.publish.budget import SITE_LIMIT
+from sitegen.server import serving
 from training.corpus import add_data_option
 
 HOURS = 30

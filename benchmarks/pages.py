@@ -15,10 +15,10 @@ from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.commands import ffmpeg
-from sitegen.cli.server import serving
 from sitegen.config import Settings
 from sitegen.disk import write_whole
 from sitegen.model import CaptionTrack, Chapter, IndexEntry, Keyword, Lecture, Media, Sentence, Slide, Summary
+from sitegen.server import serving
 from sitegen.site.course import course_files, index_files
 from sitegen.site.design import load_design
 from sitegen.site.lecture import lecture_files

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import settings
 
 from sitegen.cli.main import ONE_THREAD
-from sitegen.cli.server import serving
 from sitegen.running.runner import open_runner
+from sitegen.server import serving
 
 # As on the command line. Sums split over threads also round differently.
 os.environ.update(ONE_THREAD)

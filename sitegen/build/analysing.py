@@ -9,7 +9,6 @@ from sitegen.course.corrections.anchors import Script
 from sitegen.course.corrections.file import (
     EXPLAINS,
     KEY_PHRASES,
-    NOT_A_SLIDE,
     Correction,
     describe_misfit,
     of_kind,
@@ -138,11 +137,11 @@ def show(brief: AnalysisInputs, survey: Survey, runner: StageRunner) -> Shown:
         for track in survey.tracks
         if track.language != language
     }
-    whole = uncorrected_slides(brief, survey, runner) if brief.corrections else ()
-    left = CorrectedSlides(_slides_left(brief, survey, runner), brief.corrections, whole).slides
+    left = _corrected_slides(_slides_left(brief, survey, runner), brief, survey, runner)
     slides = with_public_sections(trim_slides(left, timeline, survey.seen), sentences, language)
     labels = of_kind(brief.corrections, KEY_PHRASES, EXPLAINS)
     if labels and brief.inputs.removals:
+        whole = uncorrected_slides(brief, survey, runner)
         removed = Matter(said, whole, language).stems - Matter(sentences, slides, language).stems
         labels = labels_left(labels, removed, survey.heard, language)
     return Shown(language, timeline.duration, sentences, translations, slides, labels)
@@ -195,6 +194,15 @@ def _corrected(
     )
 
 
+def _corrected_slides(
+    slides: tuple[Slide, ...], brief: AnalysisInputs, survey: Survey, runner: StageRunner
+) -> tuple[Slide, ...]:
+    if not brief.corrections:
+        return slides
+    whole = CorrectedSlides(uncorrected_slides(brief, survey, runner), brief.corrections)
+    return CorrectedSlides(slides, whole.for_each_showing, whole.seen).slides
+
+
 def _warn_of_misfits(brief: AnalysisInputs, survey: Survey, runner: StageRunner) -> None:
     for corrected in _corrected(brief, survey, runner) if brief.corrections else ():
         for correction in corrected.misfits:
@@ -221,5 +229,5 @@ def _poster(brief: AnalysisInputs, survey: Survey, slides: tuple[Slide, ...], ru
     inputs = brief.inputs
     if not inputs.picture:
         return next((slide.image for slide in slides if slide.image), "")
-    seen = CorrectedSlides(survey.slides_seen, of_kind(brief.corrections, NOT_A_SLIDE)).slides
+    seen = _corrected_slides(survey.slides_seen, brief, survey, runner)
     return runner.run("making a poster", poster, inputs.picture, seen, survey.seen, runner, survey.language)

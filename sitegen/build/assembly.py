@@ -56,10 +56,8 @@ class Rendered:
     search: Saved[Part]
 
 
-def describe_course(
-    folder: Path, settings: Settings, contents: Contents, shown: Sequence[Finished]
-) -> Course:
-    languages = Counter(lecture.language for lecture in shown)
+def describe_course(folder: Path, settings: Settings, contents: Contents, spoken: Sequence[str]) -> Course:
+    languages = Counter(spoken)
     return Course(
         settings.title or contents.title(folder),
         settings.language or max(languages, key=languages.__getitem__, default="en"),

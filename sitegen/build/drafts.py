@@ -7,7 +7,8 @@ from sitegen.build.analysing import chapters_of, show, spoken_spans, transcript
 from sitegen.build.attempts import Attempts
 from sitegen.build.authored import author_chapters
 from sitegen.build.finishing import titled
-from sitegen.build.preparing import begin, prepare
+from sitegen.build.pipeline import briefing
+from sitegen.build.preparing import prepare
 from sitegen.build.reporting import BuildObserver
 from sitegen.build.steps import brief_all, survey
 from sitegen.build.values import AnalysisInputs, Briefed, Inputs
@@ -50,10 +51,8 @@ def write_drafts(
     """Each lecture's draft, then the warnings and the failures."""
     settings = load_settings(course, quality)
     contents = discover(course, settings).required(course)
-    with open_workspace(course, settings.speech, observer, jobs) as workspace:
-        contents, attempts = begin(contents, workspace)
-        surveyed = attempts.each(survey, prepare(contents, settings, attempts, observer))
-        drafts = attempts.each(_write_draft, brief_all(surveyed, settings, contents.glossary, attempts))
+    with briefing(course, settings, contents, observer, jobs) as (briefed, attempts):
+        drafts = attempts.each(_write_draft, briefed)
     return drafts, contents.warnings + attempts.warnings, attempts.failures
 
 

@@ -1,6 +1,7 @@
 """Building a course's site: prepare, survey, brief, analyse, finish, review, publish."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -15,11 +16,16 @@ from sitegen.build.publishing import Site, publish, read_site
 from sitegen.build.reporting import BuildObserver, Options, Published, Report
 from sitegen.build.reviewing import review
 from sitegen.build.steps import analyse_all, brief_all, survey
-from sitegen.build.values import Surveyed
+from sitegen.build.values import Briefed, Surveyed
+from sitegen.config import Settings
+from sitegen.course.discover import Contents
 from sitegen.running.workspace import open_workspace
 
+# Sees the lectures before they are encoded, and is told whether these are all of them.
+Inspect = Callable[[Site, Sequence[Briefed], Attempts, bool], None]
 
-def build(folder: Path, options: Options, observer: BuildObserver) -> Report:
+
+def build(folder: Path, options: Options, observer: BuildObserver, inspect: Inspect | None = None) -> Report:
     site = read_site(folder, options)
     with open_workspace(
         site.folder, site.settings.speech, observer, options.jobs, options.cluster, options.dry_run
@@ -31,22 +37,40 @@ def build(folder: Path, options: Options, observer: BuildObserver) -> Report:
         if not options.dry_run:
             if options.preview:
                 survey_with_previews(
-                    inputs, attempts, partial(_complete, site, options, attempts, last=False)
+                    inputs, attempts, partial(_complete, site, options, attempts, inspect, last=False)
                 )
             surveyed = attempts.each(survey, inputs)
-            published = _complete(site, options, attempts, surveyed, last=True)
+            published = _complete(site, options, attempts, inspect, surveyed, last=True)
             attempts.record_use()
     return Report(
         site.output, attempts.built, attempts.failures, site.contents.warnings + attempts.warnings, published
     )
 
 
+@contextmanager
+def briefing(
+    folder: Path, settings: Settings, contents: Contents, observer: BuildObserver, jobs: int | None
+) -> Iterator[tuple[list[Briefed], Attempts]]:
+    """The first three steps, for work that makes no site."""
+    with open_workspace(folder, settings.speech, observer, jobs) as workspace:
+        contents, attempts = begin(contents, workspace)
+        surveyed = attempts.each(survey, prepare(contents, settings, attempts, observer))
+        yield brief_all(surveyed, settings, contents.glossary, attempts), attempts
+
+
 def _complete(
-    site: Site, options: Options, attempts: Attempts, surveyed: Sequence[Surveyed], last: bool
+    site: Site,
+    options: Options,
+    attempts: Attempts,
+    inspect: Inspect | None,
+    surveyed: Sequence[Surveyed],
+    last: bool,
 ) -> Published | None:
     """Everything after the survey: the steps in which lectures depend on each other."""
     media = plan_media(surveyed, site.settings, options.github_pages)
     briefed = brief_all(surveyed, site.settings, site.contents.glossary, attempts)
+    if inspect:
+        inspect(site, briefed, attempts, last)
     analysed = analyse_all(briefed, media, attempts, workers_idle=last)
     finished = attempts.each(partial(finish, site.settings, media), analysed)
     flagged = attempts.each(review, analysed) if options.github_pages else []

@@ -94,7 +94,8 @@ def _read_inputs(settings: Settings, engine: Engine, source: Source, runner: Sta
     """Also sets the runner to watch the files from here on."""
     if source.fault:
         raise LectureError(source.fault)
-    runner.watched = tuple((path, stamp(path)) for path in source.files if path != source.notes_file)
+    read_once = (source.notes_file, source.corrections_file, source.chapters)  # No key has their digests.
+    runner.watched = tuple((path, stamp(path)) for path in source.files if path not in read_once)
 
     def recording(path: Path) -> Recording:
         digest = runner.cache.digest_file(path)

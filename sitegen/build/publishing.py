@@ -98,7 +98,7 @@ def _render_all(site: Site, finished: Sequence[Finished], attempts: Attempts) ->
     }
     shown = [first for each in versions.values() if (first := next(each, None))]
     while True:
-        course = describe_course(site.folder, site.settings, site.contents, shown)
+        course = describe_course(site.folder, site.settings, site.contents, [each.language for each in shown])
         links = [None, *(Link(each.source.slug, each.source.title) for each in shown), None]
         pages = [
             attempts.one(partial(_render, site, course, (links[at], links[at + 2])), each)

@@ -5,17 +5,19 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from sitegen.build.reporting import Flagged
+from sitegen.build.reporting import Flagged, Report
 from sitegen.build.values import Analysed, Analysis, Survey
 from sitegen.course.acceptances import accepted_ids, read_acceptances
+from sitegen.errors import SitegenError, UsageError
 from sitegen.model import Timeline
 from sitegen.privacy.finding import Finding
-from sitegen.publish.pages import Deployment
+from sitegen.publish.budget import verdict
+from sitegen.publish.pages import Deployment, prepare
 from sitegen.running.runner import Saved, StageRunner
 
 _INSTANT = 0.001
@@ -75,6 +77,17 @@ def _on_original(finding: Finding, timeline: Timeline) -> Finding:
     # An end that falls on a join lies before the cut, not after it.
     end = timeline.original(max(finding.start, finding.end - _INSTANT))
     return replace(finding, start=timeline.original(finding.start), end=end)
+
+
+@contextmanager
+def deploying(course: Path, report: Report, remote: str) -> Iterator[tuple[Deployment, list[Item]]]:
+    """A build's site, ready to push, and what looks private in it."""
+    if report.failures or not report.published:
+        raise SitegenError("nothing was published, because some lectures failed. Mend or exclude them.")
+    if not verdict(report.published.sizes).fits:
+        raise UsageError("nothing was published, because the site does not fit GitHub Pages.")
+    with prepare(course, report.output, report.published.sizes, remote) as deployment:
+        yield deployment, open_items(report.published.flagged, course, deployment)
 
 
 def open_items(flagged: Sequence[Flagged], course: Path, deployment: Deployment) -> list[Item]:

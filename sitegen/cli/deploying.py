@@ -9,15 +9,14 @@ from pathlib import Path
 import click
 
 from sitegen.build.reporting import Flagged, Options
-from sitegen.build.reviewing import Item, open_items
+from sitegen.build.reviewing import Item, deploying
 from sitegen.cli.building import build_and_report
 from sitegen.cli.console import count, say
 from sitegen.course.acceptances import FILE, accept, accepted_ids, read_acceptances
 from sitegen.course.settings import load_settings
 from sitegen.errors import SitegenError, UsageError
 from sitegen.export.formats import clock
-from sitegen.publish.budget import verdict
-from sitegen.publish.pages import check_remote, prepare
+from sitegen.publish.pages import check_remote
 
 _EXCERPT = 90  # Letters.
 
@@ -85,12 +84,8 @@ def build_and_deploy(course: Path, options: Options, yes: bool, accepted: Sequen
     remote = load_settings(course).publish.remote
     check_remote(course, remote)
     report = build_and_report(course, options)
-    if report.failures or not report.published:
-        raise SitegenError("nothing was published, because some lectures failed. Mend or exclude them.")
-    if not verdict(report.published.sizes).fits:
-        raise UsageError("nothing was published, because the site does not fit GitHub Pages.")
-    with prepare(course, report.output, report.published.sizes, remote) as deployment:
-        items = _without_accepted(course, open_items(report.published.flagged, course, deployment), accepted)
+    with deploying(course, report, remote) as (deployment, items):
+        items = _without_accepted(course, items, accepted)
         _list("Becomes public", deployment.added)
         _list("Changes", deployment.changed)
         _list("Is removed", deployment.removed)

@@ -82,6 +82,21 @@ def serve(course: Path, port: int | None, **options: Any) -> None:
 
 
 @sitegen.command()
+@course
+@output
+@quality
+@jobs
+@click.option("--port", type=click.IntRange(0, 65535), help="The port [the last one, or any].", metavar="N")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def edit(course: Path, port: int | None, no_browser: bool, **options: Any) -> None:
+    """Correct the lectures in a browser while they play."""
+    from sitegen.build.reporting import Options
+    from sitegen.cli.editing import edit_until_stopped
+
+    edit_until_stopped(course, Options(preview=True, **options), port, not no_browser)
+
+
+@sitegen.command()
 @click.argument("recording", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option(
     "--format",

@@ -90,6 +90,11 @@ def _typed_marks(text: str, name: str) -> list[tuple[float, str, str, str]]:
     return marks
 
 
+def chapter_lines(text: str) -> dict[float, int]:
+    """For each typed chapter's start, its line's position."""
+    return {start: int(place.removeprefix("line ")) - 1 for start, place, _, _ in _typed_marks(text, "")}
+
+
 def format_chapters(chapters: Sequence[Chapter]) -> str:
     lines = []
     for chapter in chapters:

@@ -40,11 +40,14 @@ def noted_gaps(captions: str) -> list[Span]:
     return [(float(start), float(end)) for start, end in _GAP.findall(captions)]
 
 
+def is_draft(text: str) -> bool:
+    return bool((mark := _MARK.search(text)) and mark[1] == _fingerprint(_MARK.sub("", text, count=1)))
+
+
 def is_untouched_draft(path: Path) -> bool:
     with suppress(OSError, LectureError):  # Whoever reads it for the lecture reports these.
         with path.open("rb") as file:
             if b"sitegen draft" not in file.read(400).replace(b"\0", b""):
                 return False
-        text = read_text(path)
-        return bool((mark := _MARK.search(text)) and mark[1] == _fingerprint(_MARK.sub("", text, count=1)))
+        return is_draft(read_text(path))
     return False

@@ -17,7 +17,7 @@ from sitegen.disk import Stamp, link_or_copy, replacing, stamp, write_whole
 class Cache:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._results, self._files = folder / "results", folder / "files"
+        self._results, self.files = folder / "results", folder / "files"
         self._digests_used: dict[str, tuple[Stamp, str]] = {}
         self.superseded: set[str] = set()  # Large files to remove at once if the build does not need them.
 
@@ -44,7 +44,7 @@ class Cache:
         self.write(key, encode(value))
 
     def file(self, name: str) -> Path:
-        return self._files / name
+        return self.files / name
 
     def has_file(self, name: str) -> bool:
         return self.holds(self.file(name), name)
@@ -68,7 +68,7 @@ class Cache:
         seen = stamp(path)[:-1]
         content = self._digest(path, seen)
         target = self.file(content + path.suffix)
-        self._files.mkdir(parents=True, exist_ok=True)
+        self.files.mkdir(parents=True, exist_ok=True)
         path.replace(target)
         self._digests_used[ascii(str(target))] = (seen, content)
         return target.name
@@ -121,7 +121,7 @@ class Cache:
             return None
         finished = (self._results / "used").stat().st_mtime_ns
         freed = 0
-        for path in [*self._results.glob("*"), *self._files.glob("*")]:
+        for path in [*self._results.glob("*"), *self.files.glob("*")]:
             status = path.stat()
             if path.name not in used and status.st_mtime_ns <= finished:
                 freed += status.st_size

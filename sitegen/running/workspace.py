@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_cache_path
 
 from sitegen.config import SpeechSettings
@@ -39,6 +39,11 @@ def cache_folder(course: Path) -> Path:
     return user_cache_path("sitegen") / "courses" / digest(ascii(course))
 
 
+def make_cache_folder(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / ".gitignore").write_text("*\n")
+
+
 def _cores() -> int:
     """Those that this process may run on, within a container's quota."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -58,10 +63,14 @@ def default_jobs(speech: SpeechSettings) -> int:
     return int(min(_cores(), most_workers(engine_for(speech), memory), max(1, memory // _ANALYSIS_BYTES)))
 
 
+def lock_of(path: Path) -> BaseFileLock:
+    return FileLock(user_cache_path("sitegen") / "locks" / digest(ascii(path.resolve())))
+
+
 @contextmanager
 def locked(folder: Path, observer: Observer) -> Iterator[None]:
     """Waits for any other command that is using `folder`. The system frees the lock if we are killed."""
-    lock = FileLock(user_cache_path("sitegen") / "locks" / digest(ascii(folder.resolve())))
+    lock = lock_of(folder)
     try:
         lock.acquire(timeout=0)
     except Timeout:
@@ -147,8 +156,7 @@ def open_workspace(
         else:
             stack.enter_context(locked(folder, observer))
         stack.callback(stopping.clear)  # Once all work has ended: `serve` goes on to build again.
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / ".gitignore").write_text("*\n")
+        make_cache_folder(folder)
         shutil.rmtree(folder / "scratch", ignore_errors=True)  # Left by a build that was killed.
         cache = Cache(folder)
         if cluster:

@@ -30,7 +30,8 @@ def load_design(course_folder: Path, settings: Settings) -> Design:
     default, theme = BUNDLE / "templates", _theme(course_folder, settings.theme)
     overrides = course_folder / OVERRIDES
     logo = _logo(course_folder, settings.logo)
-    files = [found for folder in (default, theme, overrides) for found in _files_in(folder)]
+    found = (each for folder in (default, theme, overrides) for each in _files_in(folder))
+    files = [(name, path) for name, path in found if not name.startswith("editor/")]
 
     strings: dict[str, dict[str, str]] = {}
     for name, path in files:

@@ -31,14 +31,15 @@ def retitled(
     changes = [(old, new) for old, new in changes if old != new]
     suspect = _stems((old for old, _ in changes), language)
 
+    matter: list[Slide | Sentence] = [*slides, *sentences]
+
     def mended(names: Sequence[str], start: float, end: float) -> list[str]:
         gone = suspect & _stems(names, language)
-        for text in (
-            *(each.text for each in slides if gone and each.start < end and start < each.end),
-            *(each.text for each in sentences if gone and each.start < end and start < each.end),
-        ):
-            if gone:
-                gone -= _stems([text], language)
+        for each in matter:
+            if not gone:
+                break
+            if each.start < end and start < each.end:
+                gone -= _stems([each.text], language)
         names = [_substituted(name, changes, gone, language) for name in names]
         return [name for name in names if not (gone and gone & _stems([name], language))]
 
@@ -67,7 +68,7 @@ def _substituted(name: str, changes: Sequence[tuple[str, str]], gone: set[str], 
     return name
 
 
-def chapter_of(correction: Correction, chapters: Sequence[Chapter], timeline: Timeline) -> int | None:
+def _chapter_of(correction: Correction, chapters: Sequence[Chapter], timeline: Timeline) -> int | None:
     """A time in whole seconds falls just before the start that it stands for."""
     time = timeline.published(correction.start + 1)
     return next((at for at, chapter in enumerate(chapters) if chapter.start <= time <= chapter.end), None)
@@ -83,13 +84,24 @@ def labels_left(
 
     left = []
     for each in labels:
-        end = max(each.end, each.start + 1)
-        share = length(within((each.start, end), heard)) / (end - each.start)
-        if each.kind == KEY_PHRASES and share >= 0.5:
+        if _is_unheard(each, heard):
+            continue
+        if each.kind == KEY_PHRASES:
             left.append(replace(each, text="\n".join(filter(is_public, each.items))))
-        elif each.kind == EXPLAINS and share > 0 and is_public(each.text):
+        elif each.kind == EXPLAINS and is_public(each.text):
             left.append(each)
     return tuple(left)
+
+
+def about_removed_matter(corrections: Iterable[Correction], heard: Sequence[Span]) -> list[Correction]:
+    """Key phrases and passages that are not used, for that reason."""
+    return [each for each in of_kind(corrections, KEY_PHRASES, EXPLAINS) if _is_unheard(each, heard)]
+
+
+def _is_unheard(label: Correction, heard: Sequence[Span]) -> bool:
+    end = max(label.end, label.start + 1)
+    share = length(within((label.start, end), heard)) / (end - label.start)
+    return share < 0.5 if label.kind == KEY_PHRASES else not share
 
 
 def with_own_phrases(
@@ -98,7 +110,7 @@ def with_own_phrases(
     """Two lines in a chapter are joined."""
     own: dict[int | None, tuple[str, ...]] = {}
     for each in of_kind(corrections, KEY_PHRASES):
-        at = chapter_of(each, chapters, timeline)
+        at = _chapter_of(each, chapters, timeline)
         own[at] = tuple(dict.fromkeys(own.get(at, ()) + each.items))
     return tuple(replace(c, keyphrases=own[at]) if at in own else c for at, c in enumerate(chapters))
 

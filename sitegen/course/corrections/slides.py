@@ -66,6 +66,15 @@ class CorrectedSlides:
         first = self.first_showing(position)
         return [correction for correction, (firsts, _) in self.targets.items() if first in firsts]
 
+    @property
+    def for_each_showing(self) -> tuple[Correction, ...]:
+        """The same corrections, in a form that holds whichever showings are removed."""
+        return tuple(
+            replace(correction, start=slide.start, end=slide.end)
+            for at, slide in enumerate(self.seen)
+            for correction in self.about(at)
+        )
+
     def is_dropped(self, position: int) -> bool:
         return bool(of_kind(self.about(position), NOT_A_SLIDE))
 

@@ -1,9 +1,10 @@
-"""Serving a built site on loopback, with the Range requests that seeking needs."""
+"""Serving files on loopback, with the Range requests that seeking needs."""
 
 import io
 import os
+import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, cast
@@ -15,6 +16,8 @@ from werkzeug.sansio.utils import get_host
 from werkzeug.serving import WSGIRequestHandler, make_server
 from werkzeug.utils import redirect, send_file
 from werkzeug.wsgi import FileWrapper
+
+from sitegen.errors import UsageError
 
 LOOPBACK = "127.0.0.1"
 _BLOCK = 1 << 18
@@ -51,7 +54,7 @@ class _Unheld(io.RawIOBase):
         raise ConnectionAbortedError  # The rest would belong to another video.
 
 
-def _send(path: Path, request: Request) -> Response:
+def send(path: Path, request: Request) -> Response:
     def unheld(file: IO[bytes], _: int) -> FileWrapper:
         file.close()
         return FileWrapper(cast(IO[bytes], _Unheld(path)), _BLOCK)
@@ -59,11 +62,10 @@ def _send(path: Path, request: Request) -> Response:
     return send_file(path, request.environ | {"wsgi.file_wrapper": unheld})
 
 
-def _respond(request: Request, folder: Path, prefix: str) -> Response:
-    # Refusing other host names keeps a web page from reading the preview through its own domain.
-    get_host(request.scheme, request.headers.get("Host"), trusted_hosts=[LOOPBACK, "localhost"])
-    name = request.path.removeprefix(prefix).lstrip("/")
-    if not request.path.startswith(prefix) or "\0" in name or "/." in f"/{name}":
+def file_in(folder: Path, name: str, request: Request) -> Response:
+    """The file or index page at `name`, unless it is hidden or outside the folder."""
+    folder = folder.resolve()
+    if "\0" in name or "/." in f"/{name}":
         raise NotFound
     path = (folder / name).resolve()
     if not path.is_relative_to(folder):
@@ -74,17 +76,45 @@ def _respond(request: Request, folder: Path, prefix: str) -> Response:
         path = (path / "index.html").resolve()
     if not (path.is_relative_to(folder) and path.is_file()):
         raise NotFound
-    return _send(path, request)
+    return send(path, request)
+
+
+def is_free(port: int) -> bool:
+    with suppress(OSError), socket.create_server((LOOPBACK, port)):
+        return True
+    return False
+
+
+@contextmanager
+def listening(respond: Callable[[Request], Response], port: int) -> Iterator[int]:
+    """Answer requests in the background, and give the port."""
+    if port and not is_free(port):
+        raise UsageError(f"port {port} is in use. Choose another with --port.")
+
+    def application(request: Request) -> Response:
+        # Refusing other host names keeps a web page from reaching us through its own domain.
+        get_host(request.scheme, request.headers.get("Host"), trusted_hosts=[LOOPBACK, "localhost"])
+        return respond(request)
+
+    server = make_server(
+        LOOPBACK, port, Request.application(application), threaded=True, request_handler=_QuietHandler
+    )
+    threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+    try:
+        yield server.port
+    finally:
+        server.shutdown()
+        server.server_close()
 
 
 @contextmanager
 def serving(folder: Path, port: int = 0, prefix: str = "") -> Iterator[str]:
     """Serve `folder` in the background and give its address, which ends with a slash."""
-    folder = folder.resolve()
-    application = Request.application(lambda request: _respond(request, folder, prefix))
-    server = make_server(LOOPBACK, port, application, threaded=True, request_handler=_QuietHandler)
-    threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-    try:
-        yield f"http://{LOOPBACK}:{server.port}{prefix}/"
-    finally:
-        server.shutdown()
+
+    def respond(request: Request) -> Response:
+        if not request.path.startswith(prefix):
+            raise NotFound
+        return file_in(folder, request.path.removeprefix(prefix).lstrip("/"), request)
+
+    with listening(respond, port) as chosen:
+        yield f"http://{LOOPBACK}:{chosen}{prefix}/"

@@ -1,0 +1,127 @@
+"""The process that builds and deploys for the editor, so that neither holds up an edit."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from sitegen.build.pipeline import briefing, build
+from sitegen.build.publishing import read_site
+from sitegen.build.reporting import BuildObserver, Options, Planned, Report
+from sitegen.build.reviewing import deploying
+from sitegen.course.settings import load_settings
+from sitegen.course.source import Source
+from sitegen.editor.gathering import Gatherer
+from sitegen.editor.messages import Built, Deploy, Gathered, Idling, Message, Order, Progress
+from sitegen.processes import kill_children
+from sitegen.publish.pages import check_remote
+from sitegen.running.failures import explain
+
+Send = Callable[[Message], None]
+
+
+class _Observer(BuildObserver):
+    def __init__(self, send: Send) -> None:
+        self.sources: dict[str, Source] = {}
+        self._send = send
+
+    def planned(self, lectures: list[Planned], withheld: list[Source]) -> None:
+        self.sources = {each.source.name: each.source for each in lectures}
+
+    def progress(self, subject: str, doing: str, fraction: float) -> None:
+        title = self.sources[subject].title if subject in self.sources else subject.capitalize()
+        self._send(Progress(f"{title}: {doing}", round(fraction, 2)))
+
+    def note(self, message: str) -> None:
+        self._send(Progress(message, 0.0))
+
+
+def _build(order: Order, options: Options, gatherer: Gatherer, send: Send) -> Report:
+    observer, snapshot = _Observer(send), gatherer.snapshot
+    report = build(order.course, options, observer, gatherer.gather)
+    failed = [name for name in observer.sources if name not in report.built]
+    snapshot.failures, snapshot.warnings = dict(zip(failed, report.failures, strict=True)), report.warnings
+    snapshot.left_out = [name for name in order.names if name not in observer.sources]
+    snapshot.encoded = {name: observer.sources[name].notes.removals for name in report.built}
+    gatherer.save()
+    send(Built())
+    return report
+
+
+def _refresh(order: Order, gatherer: Gatherer, send: Send) -> None:
+    _build(order, order.options, gatherer, send)
+    if order.wanted:
+        site, jobs = read_site(order.course, order.options), order.options.jobs
+        with briefing(site.folder, site.settings, site.contents, _Observer(send), jobs) as (
+            briefed,
+            attempts,
+        ):
+            gatherer.add_playable_copies(briefed, attempts)
+            send(Idling())
+            gatherer.add_levels(briefed, attempts)
+
+
+def _deploy(order: Order, gatherer: Gatherer, send: Send, confirmed: threading.Event) -> None:
+    remote = load_settings(order.course).publish.remote
+    check_remote(order.course, remote)
+    report = _build(order, replace(order.options, github_pages=True, preview=False), gatherer, send)
+    with deploying(order.course, report, remote) as (deployment, items):
+        private = tuple(
+            {"lecture": place.source.slug, "title": place.source.title, "blocks": item.blocks}
+            | {name: getattr(place.finding, name) for name in ("id", "kind", "text", "start")}
+            for item in items
+            for place in item.places[:1]
+        )
+        plan = Deploy("ready", "", deployment.address, deployment.remote, private=private)
+        plan = replace(plan, added=deployment.added, changed=deployment.changed, removed=deployment.removed)
+        if not (plan.added or plan.changed or plan.removed):
+            return send(replace(plan, state="done", message="The published site is already up to date."))
+        send(plan)
+        confirmed.wait()
+        deployment.push()
+        first = "The first time, choose the gh-pages branch under Settings > Pages in the repository."
+        return send(replace(plan, state="done", message=f"Published. {first}"))
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The editor decides what Ctrl-C does.
+    if hasattr(os, "nice"):
+        os.nice(10)
+    # As in a worker, nothing else may read or write the pipes.
+    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    order: Order = pickle.load(orders)
+    sending, confirmed = threading.Lock(), threading.Event()
+
+    def send(message: Message) -> None:
+        with sending, suppress(OSError):
+            pickle.dump(message, replies)
+            replies.flush()
+
+    def follow_the_editor() -> None:
+        while orders.read(1):
+            confirmed.set()
+        kill_children(os.getpid())
+        os._exit(0)
+
+    threading.Thread(target=follow_the_editor, daemon=True).start()
+    gatherer = Gatherer(order.course, order.wanted, lambda: send(Gathered()))
+    try:
+        if order.deploy:
+            _deploy(order, gatherer, send, confirmed)
+        else:
+            _refresh(order, gatherer, send)
+    except Exception as error:
+        message = str(explain(error, order.course))
+        send(Deploy("failed", message) if order.deploy else Built(message))
+    sys.stderr.flush()
+    os._exit(0)  # A normal exit would wait for the pipe that the other thread is reading.
+
+
+if __name__ == "__main__":
+    main()
