@@ -110,10 +110,11 @@ def _check_not_skipped(source: Source, skipped: dict[Path, bool], recordings: Re
 def _check_not_renamed(left: Source, sources: list[Source], recordings: Recordings) -> None:
     """`left` has captions and notes but no recording: it is a transcript, or its recording was renamed."""
     for source in sorted(sources, key=lambda source: not _named_alike(left.stem, source.stem)):
-        has_own_files = source.notes_file or source.captions or source.main.with_suffix(".vtt").exists()
-        if has_own_files or (left.notes.url and not _named_alike(left.stem, source.stem)):
+        has_captions = source.captions or source.main.with_suffix(".vtt").exists()  # Drafted ones too.
+        is_likely_another = has_captions or left.notes.url
+        if source.notes_file or (is_likely_another and not _named_alike(left.stem, source.stem)):
             continue
-        recording = recordings.get(source.main)
+        recording = recordings.get(source.main) if source.pictures else None
         if recording and _last_caption(left.main) <= 5 + 1.02 * recording.probe.duration:
             file = left.notes_file if left.notes.holds_back else left.corrections_file
             raise UsageError(
@@ -124,10 +125,10 @@ def _check_not_renamed(left: Source, sources: list[Source], recordings: Recordin
 
 
 def _named_alike(old: str, new: str) -> bool:
-    """Whether the names have the same numbers, or one has all the words of the other."""
-    one, other = (set(re.findall(r"\d+|[^\W\d_]+", name_key(name))) for name in (old, new))
-    numbers = [{word for word in words if word.isdigit()} for words in (one, other)]
-    return bool(numbers[0] and numbers[0] == numbers[1]) or one <= other or other <= one
+    """Whether the names start with the same number, or one has all the words of the other."""
+    first, second = (name[: len(name) - len(name.lstrip("0123456789.-"))] for name in (old, new))
+    one, other = (set(re.findall(r"\w+", name_key(name).replace("_", " "))) for name in (old, new))
+    return (bool(first) and first == second) or one <= other or other <= one
 
 
 def _last_caption(path: Path) -> float:

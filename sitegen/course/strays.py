@@ -18,56 +18,57 @@ _SETTINGS = {".yml", ".yaml", ".toml", ".json", ".ini", ".cfg", ".conf", ".meta"
 _ZIPPED = {".docx": "word/document.xml", ".odt": "content.xml"}
 _NOTES = {
     *(".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd", ".txt", ".text", ".rst", ".org", ".adoc"),
-    *(".rtf", ".doc", ".html", ".htm", ".tex", ".ipynb", ".notes", ".draft", ".cut", ".cuts", "", *_ZIPPED),
+    *(".rtf", ".html", ".htm", ".tex", ".ipynb", ".notes", ".draft", ".cut", ".cuts", "", *_ZIPPED),
 }
 _OWN_NOTES = {".txt", ".qmd", ".rmd", ".mdx", ".rtf"}  # Those that people give front matter.
 _LARGEST_JSON = 100_000  # A larger one is a recogniser's or a downloader's, not typed.
-_AFTER_STEM = re.compile(r"([ _-]+(notes|cuts?|meta\w*|settings))?\.")
+_LABEL = re.compile(r"[ _-]+(notes|cuts?|meta\w*|settings)$")
+_GENERAL_NAMES = {"notes", "meta", "metadata", "lecture", "cuts", "settings", "sitegen"}
+_FRONT_MATTER = re.compile(r"\s*---+\s*\n(.*?)(\n---|\Z)", re.S)
 _RULE = re.compile(r"^\W*(exclude|ignore|drafts?|withhold|cut|hide|mute)\W*[:=]", re.I | re.M)
 
 
 def refuse_stray_instructions(folders: Sequence[Folder], sources: Sequence[Source]) -> None:
     """`sources` are the lectures that would be published."""
-    course = folders[0].path
+    course, anywhere = folders[0].path, _by_name(sources)
     for folder in folders:
-        unread = [f.path for f in folder.files if f.kind == "text"]
-        unread += [f.path for f in folder.skipped if f.kind in ("notes", "text")]
-        for path in (*unread, *folder.others):
-            if path.suffix.lower() not in _NOTES | _SETTINGS or path == course / SETTINGS_FILE:
+        here = [source for source in sources if source.main.parent == folder.path]
+        below = {name_key(s.main.parent.name): s for s in sources if s.main.parent.parent == folder.path}
+        # A folder with no lectures may hold the notes of those elsewhere.
+        lectures = below | (_by_name(here) if here else anywhere)
+        if len(here) == 1:
+            lectures = dict.fromkeys(_GENERAL_NAMES, here[0]) | lectures
+        for path in _unread(folder):
+            if path == course / SETTINGS_FILE:
                 continue
-            if _is_named_as_settings(path) or path.suffix.lower() in _SETTINGS:
+            is_near = bool(here) or folder.path == course
+            if _is_named_as_settings(path) or (is_near and path.suffix.lower() in _SETTINGS):
                 _refuse_settings(path, sources)
-            if source := _lecture_of(path, sources):
+            if source := next((lectures[name] for name in _names(path) if name in lectures), None):
                 _refuse_notes(path, source)
-            elif path.suffix.lower() in _OWN_NOTES and path.name[0] not in "_.":
-                _refuse_front_matter(path, folder)
+            elif here and path.name[0] not in "_.":
+                _refuse_left_behind(path, folder)
+
+
+def _unread(folder: Folder) -> list[Path]:
+    paths = [file.path for file in folder.files if file.kind == "text"]
+    paths += [file.path for file in folder.skipped if file.kind in ("notes", "text")]
+    return [path for path in paths + folder.others if path.suffix.lower() in _NOTES | _SETTINGS]
+
+
+def _by_name(sources: Sequence[Source]) -> dict[str, Source]:
+    return {name_key(stem): s for s in sources for stem in (s.stem, *(file.stem for file in s.pictures))}
+
+
+def _names(path: Path) -> list[str]:
+    """Those of the lectures that the file may be for, longest first: "a.1 notes.md.rtf" may be for "a.1"."""
+    parts = name_key(path.name).lstrip("_.").split(".")
+    stems = [".".join(parts[:count]) for count in range(len(parts), 0, -1)]
+    return [name for stem in stems for name in (stem, _LABEL.sub("", stem))]
 
 
 def _is_named_as_settings(path: Path) -> bool:
     return name_key(path.name).lstrip("_.").startswith("sitegen.")
-
-
-def _lecture_of(path: Path, sources: Sequence[Source]) -> Source | None:
-    """The lecture that the file is named for, or else the one that has the folder to itself."""
-    name = name_key(path.name).lstrip("_.") + "."
-    here = [source for source in sources if source.main.parent == path.parent]
-    stems = [
-        (source.main.parent.name, source) for source in sources if source.main.parent.parent == path.parent
-    ]
-    # A folder with no lectures may hold the notes of those elsewhere.
-    for source in here or sources:
-        stems += [(stem, source) for stem in (source.stem, *(file.stem for file in source.pictures))]
-    named = [
-        (len(stem), source)
-        for stem, source in stems
-        if name.startswith(key := name_key(stem)) and _AFTER_STEM.match(name, len(key))
-    ]
-    if named:
-        return max(named, key=lambda pair: pair[0])[1]
-    is_general = name.startswith(
-        ("notes.", "meta.", "metadata.", "lecture.", "cuts.", "settings.", "sitegen.")
-    )
-    return here[0] if len(here) == 1 and is_general else None
 
 
 def _refuse_notes(path: Path, source: Source) -> None:
@@ -79,7 +80,8 @@ def _refuse_notes(path: Path, source: Source) -> None:
     else:
         found = [lines[position] for position in instructions_in_notes(lines)]
     # Quarto and R Markdown copy their front matter into the .md file that they make.
-    obeyed = re.sub(r"\W", "", read_text(source.notes_file)) if found and source.notes_file else ""
+    own = read_text(source.notes_file).split("\n") if found and source.notes_file else []
+    obeyed = {re.sub(r"\W", "", line) for line in own if not line.lstrip().startswith("#")}
     for line in found:
         if re.sub(r"\W", "", line) not in obeyed:
             notes = source.notes_file or source.main.with_name(f"{source.stem}.md")
@@ -89,14 +91,17 @@ def _refuse_notes(path: Path, source: Source) -> None:
             )
 
 
-def _refuse_front_matter(path: Path, folder: Folder) -> None:
+def _refuse_left_behind(path: Path, folder: Folder) -> None:
     """Notes in another format, whose recording may have been renamed."""
-    kinds = {file.kind for file in folder.files}
-    names = {name_key(file.stem).lstrip("_") for file in folder.files + folder.skipped if file.kind != "text"}
-    if not kinds & {"recording", "captions"} or name_key(path.name).partition(".")[0] in names:
-        return
-    front = re.match(r"\s*---+\s*\n(.*?)(\n---|\Z)", _text(path), re.S)
-    if front and any(is_instruction(line, "settings") for line in front[1].split("\n")):
+    stems = {name_key(file.stem).lstrip("_") for file in folder.files + folder.skipped if file.kind != "text"}
+    if stems & set(_names(path)):
+        return  # Its lecture is withheld or skipped.
+    found = False
+    if path.suffix.lower() in _SETTINGS:
+        found = any(is_instruction(line, "sample") for line in _text(path).split("\n") if line[:1].isalpha())
+    elif path.suffix.lower() in _OWN_NOTES and (front := _FRONT_MATTER.match(_text(path))):
+        found = any(is_instruction(line, "settings") for line in front[1].split("\n"))
+    if found:
         raise UsageError(
             f"{path}: it trims or withholds, but notes must end in .md and have their recording's name. "
             "Rename it, or start its name with _."

@@ -92,6 +92,12 @@ def test_a_backup_and_a_hosted_lecture_stop_nothing(sitegen, course, media):
     assert "may be that recording" in sitegen("build", course, status=2).err
 
 
+def test_a_recording_renamed_with_one_of_its_caption_files(sitegen, course):
+    (course / "02 Exam.mp4").rename(course / "02 Review.mp4")
+    shutil.copy(course / "02 Exam.vtt", course / "02 Review.de.vtt")
+    assert "may be that recording" in sitegen("build", course, status=2).err
+
+
 def test_a_rebuild_reads_no_recording_again(sitegen, course, media, monkeypatch):
     shutil.copy(media / "exam.mp4", course / "Spare.mp4")
     shutil.copy(media / "twin.mp3", course / "Sound.mp3")

@@ -93,6 +93,7 @@ def test_a_unit_belongs_to_both_ends(value, spans):
         ("Heaps", "draft: true"),
         ("_Heaps.md", "---\ndraft: true\n---"),
         ("notes/Trees.yaml", "cut: 45-55 min"),
+        ("Renamed.yml", "cut: 1:00-2:00"),
         ("Renamed.qmd", "---\ndraft: true\n---"),
         ("sitegen.yml", "exclude:\n  - Heaps*"),
         (".sitegen.toml", 'exclude = ["*eaps*"]'),
