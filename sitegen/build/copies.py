@@ -45,6 +45,8 @@ def without_copies(contents: Contents, runner: StageRunner) -> Contents:
     for source in guarded:
         if not source.pictures:
             _check_not_renamed(source, sources, recordings)
+        elif source.notes.holds_back and not any(map(recordings.get, source.pictures)):
+            _check_not_outlived(source, sources, recordings)
 
     def public(attachments: dict[str, Path]) -> dict[str, Path]:
         private = [path for source in guarded if source.notes.holds_back for path in source.pictures]
@@ -91,6 +93,20 @@ def _removes_as_much(notes: Notes, original: Notes) -> bool:
         and covered(other.hide, gone + own.hide)
         and covered(other.mute, gone + own.mute)
     )
+
+
+def _check_not_outlived(broken: Source, sources: list[Source], recordings: Recordings) -> None:
+    """`broken` cannot be read, so only its name and its captions' length can tell a copy of it."""
+    spoken = max((_last_caption(path) for path, _ in broken.captions), default=0.0)
+    for source in sources:
+        recording = None if source.notes_file or source.captions else recordings.get(source.main)
+        fits = recording and spoken and spoken <= recording.probe.duration <= 1.1 * spoken + 60
+        if fits or (recording and is_copy_name(source.stem, broken.stem)):
+            raise UsageError(
+                f"{broken.main}: it is trimmed or withheld but cannot be read, and {source.name} may be a "
+                f"copy of it. Restore it or, if that is another lecture, add {source.stem}.md, which may "
+                "be empty."
+            )
 
 
 def _check_not_skipped(source: Source, skipped: dict[Path, bool], recordings: Recordings) -> None:

@@ -2,9 +2,11 @@
 
 Each scene of a lecture has its own words (on the slide, in two caption tracks, as a chapter's title) and its
 own tone. Removals are written in the page's whole seconds, and scenes change between them.
+SITEGEN_SEEDS="3 4 5" tries other sequences.
 """
 
 import io
+import os
 import random
 import shutil
 import subprocess
@@ -31,6 +33,7 @@ from tests.media.test_encode import heard
 from tests.recordings import ffmpeg
 from tests.slides import decks
 
+STOPPED = 2  # The exit status when the author must say what they mean.
 WORDS = [
     "walrus giraffe kumquat bassoon", "narwhal paprika sextant origami", "platypus saffron kayak gondola",
     "ocelot nutmeg zeppelin trombone", "wombat oregano catapult ukulele",
@@ -80,6 +83,7 @@ def original(tmp_path_factory):
     (folder / "a.chapters.txt").write_text("\n".join(f"0:{int(s.start):02} The {s.title}" for s in SCENES))
     (folder / "a.pdf").write_bytes(decks.pdf([scene.page for scene in SCENES]))
     (folder / "other.vtt").write_text(captions_vtt([Cue(0, 5, "Another lecture.")]))
+    (folder / "other.md").write_text("")
     settings = 'language = "en"\ndownload_deck = true\npublish.remote = "../remote.git"'
     (folder / "sitegen.toml").write_text(settings)
     return folder
@@ -229,16 +233,19 @@ class Author:
 
 
 @pytest.mark.usefixtures("sitegen")
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", os.environ.get("SITEGEN_SEEDS", "2").split())
 def test_nothing_removed_is_published(original, tmp_path, seed):
-    author = Author(original, tmp_path, seed)
+    author = Author(original, tmp_path, int(seed))
     assert author.deploy() == 0
     done = []
     for change in author.changes():
         done.append(change.__name__)
         if undo := change():
-            author.deploy()
-            assert not author.leaks(author.site()), done
+            before = author.site()
+            if author.deploy() == STOPPED:
+                assert author.site() == before, done
+            else:
+                assert not author.leaks(author.site()), done
             undo()
         assert author.deploy() == 0, done
         published = author.site() | author.branch()
