@@ -69,6 +69,12 @@ def watch(
         for seen in read
         if not any(slide.start <= seen.start < slide.end for slide in meant)
     ]
+    windows = [window for scene in scenes for window in scene.windows]
+    for window, reading in zip(
+        windows, _readings(recording, windows, captions, language, runner), strict=True
+    ):
+        glimpses.append(Showing(window.start, window.end, Sheet("", reading.lines), ""))
+    glimpses.sort(key=lambda glimpse: glimpse.start)
     return Watched(to_slides(mark_returns(join_builds(meant, kept, language), language)), to_slides(glimpses))
 
 
@@ -101,22 +107,22 @@ def read_shot(shot: Shot) -> Reading:
     return Reading(pictures.encode(pictures.without_bars(picture)), lines)
 
 
+def _readings(
+    recording: Recording, scenes: Sequence[Scene], captions: cells.Grid, language: str, runner: Runner
+) -> Iterator[Reading]:
+    version = TESSERACT.version()
+    shots = (
+        Shot(recording, still.source, cells.pack(cells.unpack(still.live) | captions), language, version)
+        for still in (scene.still for scene in scenes)
+    )
+    return runner.map(read_shot, shots)
+
+
 def _read(
     recording: Recording, scenes: Sequence[Scene], captions: cells.Grid, language: str, runner: Runner
 ) -> Iterator[Sighting]:
-    version = TESSERACT.version()
-    shots = (
-        Shot(
-            recording,
-            scene.still.source,
-            cells.pack(cells.unpack(scene.still.live) | captions),
-            language,
-            version,
-        )
-        for scene in scenes
-    )
     images, texts = [], []
-    for reading in runner.map(read_shot, shots):
+    for reading in _readings(recording, scenes, captions, language, runner):
         images.append(runner.save_picture(reading.picture, pictures.SUFFIX) if reading.picture else "")
         texts.append(reading.lines)
         runner.progress(SCAN_SHARE + (1 - SCAN_SHARE) * len(images) / len(scenes))

@@ -5,7 +5,9 @@ import cv2
 import numpy as np
 import pypdfium2
 
+from sitegen.model import Sentence
 from sitegen.slides.find import find_slides
+from sitegen.text.sentences import words_of
 from tests.recordings import recording
 
 WIDTH, HEIGHT = 768, 432
@@ -26,7 +28,7 @@ def page(title, *bullets, ground="1 1 1", colour="0 0 0", top=140):
     return f"{ground} rg 0 0 {WIDTH} {HEIGHT} re f\n" + text(title, 50, 70, 38, colour) + "".join(lines)
 
 
-def pdf(pages, outline=(), trailer="", page_keys=""):
+def pdf(pages, outline=(), trailer="", page_keys="", size=(WIDTH, HEIGHT)):
     """A PDF of pages of drawing commands. `outline` holds titles and page numbers."""
     first_mark = 5 + 2 * len(pages)
     kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
@@ -38,7 +40,7 @@ def pdf(pages, outline=(), trailer="", page_keys=""):
     ]
     for commands in pages:
         objects.append(
-            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 {WIDTH} {HEIGHT}] {page_keys} "
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 {size[0]} {size[1]}] {page_keys} "
             f"/Resources << /Font << /F 3 0 R >> >> /Contents {len(objects) + 2} 0 R >>"
         )
         objects.append(f"<< /Length {len(commands)} >>\nstream\n{commands}\nendstream")
@@ -49,9 +51,9 @@ def pdf(pages, outline=(), trailer="", page_keys=""):
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"
         body += f"{number} 0 obj\n{content}\nendobj\n"
-    size = len(objects) + 1
-    ending = f"trailer\n<< /Size {size} /Root 1 0 R {trailer} >>\nstartxref\n{len(body)}\n%%EOF\n"
-    return f"{body}xref\n0 {size}\n{table}{ending}".encode("latin-1")
+    count = len(objects) + 1
+    ending = f"trailer\n<< /Size {count} /Root 1 0 R {trailer} >>\nstartxref\n{len(body)}\n%%EOF\n"
+    return f"{body}xref\n0 {count}\n{table}{ending}".encode("latin-1")
 
 
 def drawn(commands):
@@ -91,6 +93,10 @@ def scenery(seed, width=WIDTH, height=HEIGHT):
 def slides_of(path, runner, deck=None, kept=None, language="en"):
     video = recording(path)
     return find_slides(video, deck, language, kept or ((0.0, video.probe.duration),), runner)
+
+
+def speech(*said):
+    return [Sentence(tuple(words_of(words, 10 * n, 10 * n + 9))) for n, words in enumerate(said)]
 
 
 def titles(slides):

@@ -7,10 +7,8 @@ from pptx import Presentation
 from pytest import approx
 
 from sitegen.errors import LectureError
-from sitegen.model import Sentence
 from sitegen.slides.decks.align import align_deck
 from sitegen.slides.decks.deck import read_deck
-from sitegen.text.sentences import words_of
 from tests.slides.decks import (
     GRAPHS,
     HASHING,
@@ -23,21 +21,13 @@ from tests.slides.decks import (
     scenery,
     slide,
     slides_of,
+    speech,
     starts,
     text,
     titles,
 )
 
 FOUR = [page(*words) for words in (HEAPS, SIFTING, HASHING, GRAPHS)]
-
-
-@pytest.fixture
-def deck_of(tmp_path, runner):
-    def read(data, name="deck.pdf"):
-        (tmp_path / name).write_bytes(data)
-        return read_deck(tmp_path / name, "en", runner)
-
-    return read
 
 
 def test_a_pdf_gives_exact_text_titles_and_sections(deck_of):
@@ -170,10 +160,6 @@ def test_the_wrong_deck_is_reported_and_not_used(tmp_path, runner, deck_of):
     assert titles(slides)[:2] == [HEAPS[0], SIFTING[0]]
     assert {found.page for found in slides} == {None}
     assert "not the one in the video" in runner.warnings[0]
-
-
-def speech(*said):
-    return [Sentence(tuple(words_of(words, 10 * n, 10 * n + 9))) for n, words in enumerate(said)]
 
 
 def test_pages_are_aligned_to_speech_and_unmentioned_ones_left_out(runner, deck_of):

@@ -1,5 +1,6 @@
 """A PDF page as its audience sees it: the picture, and the words that show in it."""
 
+import ctypes
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -26,9 +27,10 @@ Area = tuple[slice, slice]
 def draw(page: Any, part: Box) -> tuple[Picture, list[BoxedWord]]:
     """A part of the page, with the words' boxes measured within it. The page is spoilt afterwards."""
     lettered = list(_lettered_words(page, part))
+    layers = {_address(text.raw): layer for layer, text in enumerate(_text_objects(page))}
     picture = render(page, part)
     covers = list(_covers(page, part, picture))
-    for text in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]):
+    for text in _text_objects(page):
         pdfium.FPDFTextObj_SetTextRenderMode(text, pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
     # Whether a box, a photograph or its own colour hides a letter, the page looks the same without it.
     shows = _difference(picture, render(page, part)) > FAINTEST
@@ -36,8 +38,8 @@ def draw(page: Any, part: Box) -> tuple[Picture, list[BoxedWord]]:
         picture[area], shows[area] = colour, False
     words = _uppermost(
         [
-            (word, _around(letters))
-            for word, letters in lettered
+            (word, _around(letters), layers.get(owner, 0))
+            for word, letters, owner in lettered
             if sum(shows[_area(box, shows)].any() for box in letters) >= 0.8 * len(letters)
         ]
     )
@@ -59,10 +61,20 @@ def render(page: Any, part: Box = WHOLE, annotations: bool = False) -> Picture:
 
 def all_words(page: Any) -> list[BoxedWord]:
     """Whether they show or not."""
-    return [(word, _around(letters)) for word, letters in _lettered_words(page, WHOLE)]
+    return [(word, _around(letters)) for word, letters, _ in _lettered_words(page, WHOLE)]
 
 
-def _lettered_words(page: Any, part: Box) -> Iterator[tuple[str, list[Box]]]:
+def _text_objects(page: Any) -> list[Any]:
+    """In the order in which they are drawn."""
+    return list(page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]))
+
+
+def _address(pointer: Any) -> int | None:
+    return ctypes.cast(pointer, ctypes.c_void_p).value
+
+
+def _lettered_words(page: Any, part: Box) -> Iterator[tuple[str, list[Box], int | None]]:
+    """Each word, its letters' boxes, and the address of the object that draws it."""
     with closing(page.get_textpage()) as text:
         count = min(text.count_chars(), MOST_CHARACTERS)
         codes = (pdfium.FPDFText_GetUnicode(text, index) for index in range(count))
@@ -70,7 +82,8 @@ def _lettered_words(page: Any, part: Box) -> Iterator[tuple[str, list[Box]]]:
         # PDFium marks a hyphen at the end of a line with U+0002, and puts no break after it.
         for match in re.finditer(r"[^\s\x02]+\x02?", characters):
             word = match[0].replace("\x02", "-").encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-            yield word, _placed(map(text.get_charbox, range(*match.span())), page, part)
+            letters = _placed(map(text.get_charbox, range(*match.span())), page, part)
+            yield word, letters, _address(pdfium.FPDFText_GetTextObject(text, match.start()))
 
 
 def _placed(rectangles: Iterator[Box], page: Any, part: Box) -> list[Box]:
@@ -135,18 +148,21 @@ def _undrawn_covers(page: Any) -> Iterator[Box]:
             yield rectangle.left, rectangle.bottom, rectangle.right, rectangle.top
 
 
-def _uppermost(words: Sequence[BoxedWord]) -> list[BoxedWord]:
+def _uppermost(words: Sequence[tuple[str, Box, int]]) -> list[BoxedWord]:
     """Without the words under a label, whose letters make them seem to show."""
-    lefts, tops, rights, bottoms = np.array([box for _, box in words]).reshape(-1, 4).T
+    lefts, tops, rights, bottoms, layers = (
+        np.array([(*box, layer) for _, box, layer in words]).reshape(-1, 5).T
+    )
     kept = []
-    for number, (word, (left, top, right, bottom)) in enumerate(words):
+    for word, box, layer in words:
+        left, top, right, bottom = box
         wide = np.minimum(rights, right) - np.maximum(lefts, left)
         tall = np.minimum(bottoms, bottom) - np.maximum(tops, top)
         # Much larger letters are a watermark, and the same word is its own shadow.
         over = (wide > 0) & (tall > 0.5 * (bottom - top)) & (bottoms - tops < 3 * (bottom - top))
         later = [
-            other for other in np.flatnonzero(over).tolist() if other > number and words[other][0] != word
+            other for other in np.flatnonzero(over & (layers > layer)).tolist() if words[other][0] != word
         ]
         if wide[later].sum() <= 0.5 * (right - left):
-            kept.append(words[number])
+            kept.append((word, box))
     return kept

@@ -22,6 +22,7 @@ from sitegen.text.words import fold
 WIDEST = 960  # Pixels at which a page is compared.
 WINDOW = 13  # About one letter.
 ALIKE = 0.7  # The correlation that a window's strokes must reach.
+SLIGHTEST = 0.06  # The least loss of correlation that is another letter.
 LEAST_MISSING = 12  # Pixels of stroke: less than a digit of small print.
 MISPLACED = 0.05  # The share of the page that is missing.
 RECOLOURED = 40  # Grey levels, in any one colour.
@@ -113,27 +114,51 @@ def _scaling(across: float, down: float) -> Picture:
 
 def _placements(page: Picture, frame: Picture) -> Iterator[Picture]:
     """Ways in which the page may lie in the frame, as maps from its pixels to the frame's."""
-    yield _scaling(frame.shape[1] / page.shape[1], frame.shape[0] / page.shape[0])
+    across, down = frame.shape[1] / page.shape[1], frame.shape[0] / page.shape[0]
+    yield _scaling(across, down)
+    if abs(across / down - 1) > 0.01:  # Between bars that were not cut off.
+        fitted = _scaling(scale := min(across, down), scale)
+        fitted[:2, 2] += (across - scale) * page.shape[1] / 2, (down - scale) * page.shape[0] / 2
+        yield fitted
     rows, columns = inside_bars(page)
     if (lit := page[rows, columns]).shape != page.shape:
         shift = np.array([[1, 0, -columns.start], [0, 1, -rows.start], [0, 0, 1]])
         yield _scaling(frame.shape[1] / lit.shape[1], frame.shape[0] / lit.shape[0]) @ shift
     if (warp := homography(page, frame)) is not None:
+        yield _upright(warp, page)
         yield warp
+
+
+def _upright(warp: Picture, page: Picture) -> Picture:
+    """A window only moves and scales a page, so the rest of a map is the keypoints' error."""
+    inked = np.argwhere(np.abs(cv2.Laplacian(page, cv2.CV_16S)) > 8)[None, ::20, ::-1].astype(np.float32)
+    moved = cv2.perspectiveTransform(inked, warp)
+    scale = np.sqrt(moved.var(axis=1).sum() / inked.var(axis=1).sum())
+    left, top = (moved.mean(axis=1) - scale * inked.mean(axis=1)).ravel()
+    return np.array([[scale, 0, left], [0, scale, top], [0, 0, 1]])
 
 
 def _missing_at(page: Picture, frame: Picture, placement: Picture) -> Picture:
     # At the size that the page has in the frame, so that neither is sharper than the other.
     shrink = min(max(np.sqrt(abs(np.linalg.det(placement[:2, :2]))), 0.25), WIDEST / page.shape[1], 1.0)
     small = cv2.resize(page, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    warp = _refined(_grey(small), _grey(frame), placement @ _scaling(1 / shrink, 1 / shrink))
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    warp = placement @ _scaling(1 / shrink, 1 / shrink)
+    for aspect in (
+        _grey,
+        _detail,
+    ):  # The first pulls from afar, and the second is not misled by a large patch.
+        warp = _refined(aspect(small), aspect(frame), warp)
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     view = cv2.warpPerspective(frame, warp, small.shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
     drawn, seen = _detail(small), _detail(view)
     strokes = np.abs(drawn) > 4
     edge = max(3, len(strokes) // 100)
     strokes[:edge] = strokes[-edge:] = strokes[:, :edge] = strokes[:, -edge:] = False
-    gone = strokes & ((_likeness(drawn, seen) < ALIKE) | _recoloured(small, view))
+    likeness, bold = _likeness(drawn, seen), strokes & (np.abs(drawn) > 12)
+    # In a sharp frame, bold strokes match so closely that a 7 can be told from a question mark.
+    noise = 1 - float(np.quantile(likeness[bold], 0.25)) if bold.any() else 1.0
+    altered = bold & (likeness < 1 - max(SLIGHTEST, 6 * noise))
+    gone = altered | (strokes & ((likeness < ALIKE) | _recoloured(small, view)))
     crowd = cv2.boxFilter(gone.astype(np.float32), -1, (WINDOW, WINDOW), normalize=False)
     return gone & (crowd >= LEAST_MISSING)
 
@@ -141,10 +166,12 @@ def _missing_at(page: Picture, frame: Picture, placement: Picture) -> Picture:
 def _refined(page: Picture, frame: Picture, warp: Picture) -> Picture:
     """Keypoints place a page to within a few pixels; this brings it to a fraction of one."""
     stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 1e-3
+    rows, motion = (3, cv2.MOTION_HOMOGRAPHY) if warp[2, :2].any() else (2, cv2.MOTION_AFFINE)
     try:
-        return cv2.findTransformECC(page, frame, warp.astype(np.float32), cv2.MOTION_HOMOGRAPHY, stop)[1]
+        found = cv2.findTransformECC(page, frame, warp[:rows].astype(np.float32), motion, stop)[1]
     except cv2.error:  # They are too unlike for it.
         return warp
+    return np.vstack([found, warp[rows:]])
 
 
 def _detail(picture: Picture) -> Picture:
@@ -172,6 +199,8 @@ def _recoloured(page: Picture, view: Picture) -> Picture:
     error = np.zeros(page.shape[:2], np.float32)
     for channel in range(3):
         ours, theirs = wanted[:, :, channel], found[:, :, channel]
-        gain = theirs.std() / max(float(ours.std()), 1.0)
-        error = np.maximum(error, np.abs(theirs - theirs.mean() - gain * (ours - ours.mean())))
+        ours, theirs = ours - np.median(ours[::4, ::4]), theirs - np.median(theirs[::4, ::4])
+        marked = np.abs(ours) > RECOLOURED
+        gain = np.median(theirs[marked] / ours[marked]) if marked.any() else 1.0
+        error = np.maximum(error, np.abs(theirs - gain * ours))
     return error > RECOLOURED

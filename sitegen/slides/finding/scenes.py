@@ -25,6 +25,7 @@ class Scene:
     start: float
     end: float
     still: Still  # Its last and fullest state.
+    windows: tuple["Scene", ...] = ()  # Those that came up over it for a moment.
 
 
 @lru_cache(maxsize=64)
@@ -58,6 +59,7 @@ def find_scenes(stills: Sequence[Still], end: float, captions: Grid) -> Iterator
     first = 0
     while first < len(stills):
         last, shown, scrolled = first, stills[first], 0.0
+        windows = []
         while last + 1 < len(stills):
             following = stills[last + 1]
             if _continues(shown, following, captions):
@@ -67,15 +69,19 @@ def find_scenes(stills: Sequence[Still], end: float, captions: Grid) -> Iterator
                     lost(following, shown) & ~captions
                 )
                 is_flash = seconds <= MOMENT_SECONDS and _pops_up(shown, stills[last : last + 2], captions)
-                if not (is_notification or is_flash):
+                if is_notification or is_flash:
+                    windows.append(Scene(following.start, ends[last], following))
+                else:
                     shown = following
             elif (back := _resumption(shown, stills, last + 1, captions)) is not None:
+                if following.is_drawn:
+                    windows.append(Scene(following.start, stills[back].start, following))
                 last = back - 1
             elif (step := _scroll(shown, following)) and abs(scrolled + step) < 1:
                 last, shown, scrolled = last + 1, following, scrolled + step
             else:
                 break
-        yield Scene(stills[first].start, ends[last], shown)
+        yield Scene(stills[first].start, ends[last], shown, tuple(windows))
         first = last + 1
 
 

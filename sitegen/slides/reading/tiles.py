@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from sitegen.media.frames import Picture
 from sitegen.slides.lines import Line
+from sitegen.slides.pictures import without_bars
 from sitegen.text.lexicon import everywhere
 
 DARK = 80  # Grey level. Calls write names on darker ground than this.
@@ -28,10 +29,15 @@ def names_in_gallery(lines: Sequence[Line], grey: Picture) -> list[Line]:
         return []
     if all(_is_alike(line, names[0]) for line in labels):
         return names if _is_lone_tile(names, grey) else []
-    if _has_heading(labels, grey) or not any(_are_in_two_tiles(*pair) for pair in combinations(names, 2)):
+    if _are_paragraphs(labels):
+        return []
+    plain = _is_plain(grey)
+    if _has_heading(labels, plain) or not any(
+        _are_in_two_tiles(*pair, plain) for pair in combinations(names, 2)
+    ):
         return []
     on_dark = np.mean([_ground(line, grey) < DARK for line in names]) >= 0.6
-    has_faces = not _is_plain(grey) or any(_is_initials(line) for line in lines)
+    has_faces = not plain or any(_is_initials(line) for line in lines)
     repeated = sum(is_repeated(line, labels) for line in names) >= 4 and all(map(_is_name, names))
     full_names = sum(len(line.words) > 1 for line in names) >= max(3, 0.7 * len(labels))
     return names if on_dark or (full_names and (has_faces or repeated)) else []
@@ -68,11 +74,13 @@ def without_tiles(picture: Picture, lines: Sequence[Line]) -> tuple[Picture, tup
 
 
 def is_repeated(line: Line, lines: Sequence[Line]) -> bool:
-    """Whether a tile has the name twice: large in its middle, and small in its corner."""
-    return len(line.words) <= 6 and any(
-        _is_alike(line, other) and max(line.size / other.size, other.size / line.size) > 1.4
-        for other in lines
-    )
+    """Whether a tile has the name twice: large in its middle, and small in its bottom left corner."""
+
+    def in_one_tile(large: Line, small: Line) -> bool:
+        return large.size > 1.3 * small.size and small.left < large.left and small.top > large.bottom
+
+    twins = (other for other in lines if len(line.words) <= 6 and _is_alike(line, other))
+    return any(in_one_tile(line, twin) or in_one_tile(twin, line) for twin in twins)
 
 
 def usual_grey(grey: Picture) -> int:
@@ -103,6 +111,7 @@ def _is_alike(one: Line, other: Line) -> bool:
 
 
 def _is_plain(grey: Picture) -> bool:
+    grey = without_bars(grey)
     return bool((np.abs(grey.astype(int) - usual_grey(grey)) <= 6).mean() >= 0.7)
 
 
@@ -121,26 +130,39 @@ def _is_lone_tile(names: Sequence[Line], grey: Picture) -> bool:
     return in_corner or (in_middle and usual_grey(grey) < DARK and _is_plain(grey))
 
 
-def _are_in_two_tiles(one: Line, other: Line) -> bool:
-    """Whether two names are of one size, and in one row or column with room for a tile between them."""
+def _are_in_two_tiles(one: Line, other: Line, aligned: bool = True) -> bool:
+    """Whether two names are of one size and a tile apart; if `aligned`, in one row or column too."""
     across = min(abs(one.left - other.left), abs(one.left + one.right - other.left - other.right) / 2)
     near, far = sorted((across, abs(one.top - other.top)))
-    return near < 0.02 and far > TILE and max(one.size / other.size, other.size / one.size) < 1.4
+    return (
+        (near < 0.02 or not aligned)
+        and far > TILE
+        and max(one.size / other.size, other.size / one.size) < 1.4
+    )
 
 
-def _has_heading(labels: Sequence[Line], grey: Picture) -> bool:
+def _has_heading(labels: Sequence[Line], plain: bool) -> bool:
     largest = max(labels, key=lambda line: line.size)
     if is_repeated(largest, labels):
         return False
-    peers = [line for line in labels if line is not largest and line.size > 0.8 * largest.size]
-    runs_on = any(
-        abs(line.top - largest.top) < 2 * largest.size
-        and line.left < largest.right
-        and largest.left < line.right
-        for line in peers
-    )
+    if any(line is not largest and line.size > 0.8 * largest.size for line in labels):
+        return False
     # Among cameras, the one name that is large belongs to somebody whose camera is off.
-    return runs_on or (not peers and (largest.top < 0.15 or _is_plain(grey) or not _is_name(largest)))
+    return largest.top < 0.15 or plain or not _is_name(largest)
+
+
+def _are_paragraphs(labels: Sequence[Line]) -> bool:
+    """Whether many lines stand close above another, and are not a list of the names in the tiles."""
+
+    def is_close(one: Line, other: Line) -> bool:
+        beside = one.left > other.right or other.left > one.right
+        return not beside and abs(one.top - other.top) < 2.2 * max(one.size, other.size)
+
+    alone = [
+        line for line in labels if not any(other is not line and is_close(line, other) for other in labels)
+    ]
+    crowded = [line for line in labels if not any(_is_alike(line, other) for other in alone)]
+    return len(crowded) >= 0.25 * len(labels)
 
 
 def _longest_run(marks: Picture) -> slice:
