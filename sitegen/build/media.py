@@ -17,7 +17,7 @@ from sitegen.publish.budget import Planned, plan
 from sitegen.running.runner import StageRunner, Trace
 from sitegen.spans import without
 
-_JPEG_FOR_WEBP = 4  # Bytes, in the deck that is made for download.
+_JPEG_FOR_WEBP = 3  # Bytes, in the deck that is made for download.
 _PAGE_BYTES_AN_HOUR = 1_500_000
 
 

@@ -173,9 +173,7 @@ def powerpoint_with(path, runner, add):
 
 def test_powerpoint_text_that_the_video_lacks_is_left_out_of_the_slide_and_the_download(tmp_path, runner):
     def add(_, box):
-        box.text = (
-            "Colliding buckets\nZebulon has 7"  # The first line's words are on screen, in another line.
-        )
+        box.text = "Colliding buckets\nZebulon has 7"  # The first line's words are on screen elsewhere.
 
     deck = powerpoint_with(tmp_path / "a.pptx", runner, add)
     slides = slides_of(film(tmp_path / "a.mp4", [(slide(*HASHING), 3), (slide(*GRAPHS), 3)]), runner, deck)

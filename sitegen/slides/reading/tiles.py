@@ -23,7 +23,7 @@ _NAME_WORD = re.compile(r"[^\W\d_][\w.,'’…-]*")
 
 def names_in_gallery(lines: Sequence[Line], grey: Picture) -> list[Line]:
     """The participants' names, if the picture shows one or more tiles and no slide."""
-    labels = [line for line in lines if not _is_control(line)]
+    labels = [line for line in lines if not _is_incidental(line)]
     names = [line for line in labels if _is_name(line) or is_repeated(line, labels)]
     if not names or len(names) < 0.5 * len(labels) or np.mean([len(line.words) > 6 for line in labels]) > 0.2:
         return []
@@ -60,7 +60,7 @@ def without_tiles(picture: Picture, lines: Sequence[Line]) -> tuple[Picture, tup
         across, down = (line.left + line.right) / 2, (line.top + line.bottom) / 2
         return bool(left < across < right and top < down < bottom)
 
-    beside = [line for line in lines if not is_shared(line) and not _is_control(line)]
+    beside = [line for line in lines if not is_shared(line) and not _is_incidental(line)]
     names = [line for line in beside if _is_name(line)]
     if (
         (right - left) * (bottom - top) > 0.35
@@ -99,10 +99,13 @@ def _is_initials(line: Line) -> bool:
     return len(line.text) <= 2 and line.text.isupper()
 
 
-def _is_control(line: Line) -> bool:
+def _is_incidental(line: Line) -> bool:
     at_edge = line.size < SMALL and (line.bottom < 0.1 or line.top > 0.9)
-    return _is_initials(line) or (
-        at_edge and any(w.text.casefold() in everywhere().menus for w in line.words)
+    is_speck = len(line.text) <= 3 and line.text.islower()  # What OCR makes of a face.
+    return (
+        _is_initials(line)
+        or is_speck
+        or (at_edge and any(w.text.casefold() in everywhere().menus for w in line.words))
     )
 
 
