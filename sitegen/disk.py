@@ -28,6 +28,12 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
+def remove_unfinished(path: Path) -> None:
+    """What a process that was killed while replacing `path` left beside it."""
+    for temporary in path.parent.glob(f".part-*{path.suffix}"):
+        temporary.unlink(missing_ok=True)
+
+
 def write_whole(path: Path, data: bytes) -> None:
     with replacing(path) as temporary:
         temporary.write_bytes(data)

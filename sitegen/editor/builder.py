@@ -52,7 +52,12 @@ def _build(order: Order, options: Options, gatherer: Gatherer, send: Send) -> Re
     return report
 
 
-def _refresh(order: Order, gatherer: Gatherer, send: Send) -> None:
+def _gatherer(order: Order, send: Send) -> Gatherer:
+    return Gatherer(order.course, order.wanted, lambda: send(Gathered()))
+
+
+def refresh(order: Order, send: Send) -> None:
+    gatherer = _gatherer(order, send)
     _build(order, order.options, gatherer, send)
     if order.wanted:
         site, jobs = read_site(order.course, order.options), order.options.jobs
@@ -65,10 +70,12 @@ def _refresh(order: Order, gatherer: Gatherer, send: Send) -> None:
             gatherer.add_levels(briefed, attempts)
 
 
-def _deploy(order: Order, gatherer: Gatherer, send: Send, confirmed: threading.Event) -> None:
+def _deploy(order: Order, send: Send, confirmed: threading.Event) -> None:
     remote = load_settings(order.course).publish.remote
     check_remote(order.course, remote)
-    report = _build(order, replace(order.options, github_pages=True, preview=False), gatherer, send)
+    report = _build(
+        order, replace(order.options, github_pages=True, preview=False), _gatherer(order, send), send
+    )
     with deploying(order.course, report, remote) as (deployment, items):
         private = tuple(
             {"lecture": place.source.slug, "title": place.source.title, "blocks": item.blocks}
@@ -110,12 +117,11 @@ def main() -> None:
         os._exit(0)
 
     threading.Thread(target=follow_the_editor, daemon=True).start()
-    gatherer = Gatherer(order.course, order.wanted, lambda: send(Gathered()))
     try:
         if order.deploy:
-            _deploy(order, gatherer, send, confirmed)
+            _deploy(order, send, confirmed)
         else:
-            _refresh(order, gatherer, send)
+            refresh(order, send)
     except Exception as error:
         message = str(explain(error, order.course))
         send(Deploy("failed", message) if order.deploy else Built(message))

@@ -23,7 +23,7 @@ from sitegen.course.trim import restore_chapters
 from sitegen.digests import digest, encode
 from sitegen.disk import link_or_copy, replacing
 from sitegen.editor.material import load_material
-from sitegen.editor.playing import playback, whole_job
+from sitegen.editor.playing import playback, remove_other_copies, whole_job
 from sitegen.editor.snapshot import Chapters, Entry, Heard, Index, Place, Tally, load_snapshot, save_snapshot
 from sitegen.model import IndexEntry, Timeline
 from sitegen.running.runner import Saved, StageRunner
@@ -54,6 +54,7 @@ class Gatherer:
             names = {source.name for source in site.contents.sources}
             self.snapshot.lectures = {n: entry for n, entry in self.snapshot.lectures.items() if n in names}
             self.snapshot.index = _index(analysed, site.settings.index, attempts.site_runner)
+            remove_other_copies(self._course, [each.playback for each in self.snapshot.lectures.values()])
         self.save()
 
     def _gather_lecture(

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from sitegen.disk import remove_unfinished
 from sitegen.editor.files import Change, content, put
 from sitegen.editor.merging import rebased
 from sitegen.editor.refusals import ConflictError
@@ -43,6 +44,7 @@ class History:
             unwritten = database.execute("select changes from unwritten").fetchall()
             for (packed,) in unwritten:
                 for change in msgspec.msgpack.decode(zlib.decompress(packed), type=list[Change]):
+                    remove_unfinished((course / change.name).resolve())
                     with suppress(ConflictError):  # It was never acknowledged.
                         self._put(rebased(change, content(course / change.name)))
             database.execute("delete from unwritten")

@@ -1,6 +1,7 @@
 """What the editor plays: the recording itself if browsers can, and otherwise a copy of all of it."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from sitegen.build.values import Surveyed
@@ -48,3 +49,10 @@ def playback(course: Path, lecture: Surveyed) -> Playback | None:
     video = inputs.main.probe.video
     width, height = (video.width, video.height) if video else (0, 0)
     return Playback(os.path.relpath(file, course), bool(video), width, height)
+
+
+def remove_other_copies(course: Path, needed: Iterable[Playback | None]) -> None:
+    names = {Path(each.file).name for each in needed if each}
+    for path in (editor_folder(course) / "media").glob("*"):
+        if path.name not in names:
+            path.unlink()

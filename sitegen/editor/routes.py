@@ -188,7 +188,7 @@ class Routes:
         course = self._session.course()
         view = views.lecture_view(course, slug)
         self._session.want(course.sources[slug].name)
-        if view["state"] == "preparing":
+        if view["state"] == "preparing" and not view["error"]:
             self._session.prepare_again()
         return view
 

@@ -123,7 +123,7 @@ class Script:
         ]:
             return best(likely), True
         first, last = self._during(start, end)
-        return (first, last), False
+        return (first, last), first == last and not correction.text
 
 
 class _Context:

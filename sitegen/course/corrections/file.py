@@ -118,7 +118,7 @@ def format_correction(correction: Correction) -> str:
 
 def describe_misfit(correction: Correction) -> str:
     effects = {
-        WORDS: "Other words are now heard there, and it takes their place.",
+        WORDS: "Its words are no longer heard there. It takes the place of any that are.",
         SPEAKER: "Nobody speaks there now.",
         NOT_A_SLIDE: "No such slide is found there now.",
     }

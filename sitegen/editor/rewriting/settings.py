@@ -1,5 +1,6 @@
 """Writing `[index]` into sitegen.toml, with its comments and layout left alone."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ _MOST_ON_A_LINE = 3
 
 def with_index(text: str, old: IndexSettings, new: IndexSettings) -> str:
     document: Any = tomlkit.parse(text + "\n" if text else "")
+    has_heading = "index" not in document or re.search(r"^\s*\[\s*index\b", text, re.M)
     if "index" not in document:
         document["index"] = tomlkit.table()
     index = document["index"]
@@ -22,7 +24,7 @@ def with_index(text: str, old: IndexSettings, new: IndexSettings) -> str:
     if old.merge != new.merge:
         if not old.merge:  # As a table of its own, each entry has a line.
             index.pop("merge", None)
-            index["merge"] = tomlkit.inline_table() if isinstance(index, InlineTable) else tomlkit.table()
+            index["merge"] = tomlkit.table() if has_heading else tomlkit.inline_table()
         for name in old.merge.keys() - new.merge.keys():
             del index["merge"][name]
         for name, group in new.merge.items():
