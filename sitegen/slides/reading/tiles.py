@@ -148,10 +148,11 @@ def _has_heading(labels: Sequence[Line], plain: bool) -> bool:
     largest = max(labels, key=lambda line: line.size)
     if is_repeated(largest, labels):
         return False
-    if any(line is not largest and line.size > 0.8 * largest.size for line in labels):
-        return False
+    large = [line for line in labels if line.size > 0.8 * largest.size]
+    if all(line.top < 0.15 for line in large):
+        return True
     # Among cameras, the one name that is large belongs to somebody whose camera is off.
-    return largest.top < 0.15 or plain or not _is_name(largest)
+    return len(large) == 1 and (plain or not _is_name(largest))
 
 
 def _are_paragraphs(labels: Sequence[Line]) -> bool:
