@@ -63,7 +63,7 @@ def watch(
     read = only_slides(list(_read(recording, scenes, captions, language, runner)), language)
     sightings = _with_pages(read, deck, runner) if deck and read else read
     # The steps of a build-up may each be brief, and a slide goes on after a flash.
-    meant = without_flashes(join_builds(without_galleries(sightings, language), kept, language))
+    meant = without_flashes(join_builds(without_galleries(sightings, language), kept, language), kept)
     glimpses = [
         Showing(seen.start, seen.end, Sheet(seen.sheet.title, seen.all_lines), "")
         for seen in read
@@ -96,7 +96,7 @@ def scan(recording: Recording, kept: Sequence[Span], runner: Runner) -> tuple[li
     return [scene for scene in scenes if not is_blank(scene.still)], captions
 
 
-@costly(revision=2)
+@costly(revision=3)
 def read_shot(shot: Shot) -> Reading:
     with open_video(shot.recording) as video:
         picture = video.picture(shot.time)

@@ -43,9 +43,8 @@ def _best_frame(task: tuple[Recording, tuple[Span, ...], str]) -> bytes:
             keyframe = next((packet.time for packet in video.packets(time, time)), time)
             inside = any(start <= keyframe < end for start, end in kept)
             time = keyframe if inside else time
-            if (picture := video.picture(time)) is not None and not _is_glimpse(
-                picture, time, video, recording, language
-            ):
+            picture = video.picture(time)
+            if picture is not None and not _is_glimpse(picture, time, video, recording, language):
                 frames.append(pictures.within(picture, *pictures.LARGEST))
     if not frames:
         return b""
@@ -59,12 +58,7 @@ def _is_glimpse(picture: Picture, time: float, video: Video, recording: Recordin
         return True
     if sum(word.confidence >= SURE for line in lines for word in line.words) < 3:
         return False
-    times = (
-        other
-        for other in (time - MOMENT_SECONDS, time + MOMENT_SECONDS)
-        if 0 <= other < recording.probe.duration
-    )
-    around = (other for other in map(video.picture, times) if other is not None)
-    return all(
-        other.shape != picture.shape or (cv2.absdiff(picture, other) > 24).mean() > 0.25 for other in around
-    )
+    times = time - MOMENT_SECONDS, time + MOMENT_SECONDS
+    around = (video.picture(other) for other in times if 0 <= other < recording.probe.duration)
+    comparable = (other for other in around if other is not None and other.shape == picture.shape)
+    return all((cv2.absdiff(picture, other) > 24).mean() > 0.25 for other in comparable)

@@ -94,6 +94,19 @@ def test_tiles_beside_a_shared_slide_are_cut_off(tmp_path, runner):
     assert cv2.imread(str(runner.picture(found.image))).shape[1] == approx(WIDTH, abs=4)
 
 
+@pytest.mark.parametrize("margin", [0, 176])
+def test_the_speakers_tile_is_no_text(tmp_path, runner, margin):
+    call = cv2.copyMakeBorder(slide(*HEAPS), 0, 0, 0, margin, cv2.BORDER_CONSTANT)
+    call[:100, -176:] = tiles(NAMES[2:3], 1, (176, 100), middle=False)
+    [found] = watched(tmp_path, [(call, 5)], runner).slides
+    assert found.text == "\n".join(HEAPS)
+
+
+def test_one_flash_does_not_give_a_call_slides(tmp_path, runner):
+    found = watched(tmp_path, [(tiles(NAMES, 3), 12), (INBOX, 3), (tiles(NAMES, 3), 12)], runner)
+    assert found.slides == ()
+
+
 def test_a_gallery_or_a_flash_is_no_poster(tmp_path, runner):
     room = scenery(1) // 4 + 100
     shots = [(tiles(NAMES, 3), 4), (INBOX, 2), (room, 14)]
@@ -119,7 +132,7 @@ MAIL = drawn(
     [
         [(INBOX, 2)],
         [(INBOX, 4), (slide(*HEAPS), 8)],
-        [(INBOX, 2), (MAIL, 2), (INBOX, 2)],
+        [(INBOX, 2), (MAIL, 2)] * 2,
         [(MAIL, 7), (slide(*HEAPS), 8)],
         [(with_window(slide(*HEAPS), "0.9 0.9 0.9"), 3)],
         [(with_window(slide(*HEAPS), "1 1 1"), 3), (slide(*HEAPS), 8)],

@@ -143,10 +143,8 @@ def _missing_at(page: Picture, frame: Picture, placement: Picture) -> Picture:
     shrink = min(max(np.sqrt(abs(np.linalg.det(placement[:2, :2]))), 0.25), WIDEST / page.shape[1], 1.0)
     small = cv2.resize(page, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     warp = placement @ _scaling(1 / shrink, 1 / shrink)
-    for aspect in (
-        _grey,
-        _detail,
-    ):  # The first pulls from afar, and the second is not misled by a large patch.
+    # The first pulls from afar, and the second is not misled by a large patch.
+    for aspect in (_grey, _detail):
         warp = _refined(aspect(small), aspect(frame), warp)
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     view = cv2.warpPerspective(frame, warp, small.shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)

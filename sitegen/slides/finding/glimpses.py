@@ -1,13 +1,16 @@
 """What was on the screen without being shown to the class: a call's gallery, or a window for a moment."""
 
 from collections.abc import Sequence
-from statistics import median
 
+import numpy as np
+
+from sitegen.model import Span
 from sitegen.slides.finding.scenes import MOMENT_SECONDS
 from sitegen.slides.finding.unique import Sighting, looks_the_same
 from sitegen.slides.lines import Line
 from sitegen.slides.pictures import decode
 from sitegen.slides.reading.tiles import is_repeated, names_in_gallery, usual_grey
+from sitegen.spans import length
 from sitegen.text.words import fold, tokens
 
 BRIEF_SECONDS = 10
@@ -33,30 +36,33 @@ def without_galleries(sightings: Sequence[Sighting], language: str) -> list[Sigh
     return [seen for seen, found in zip(sightings, names, strict=True) if is_slide(seen, found)]
 
 
-def without_flashes(sightings: Sequence[Sighting]) -> list[Sighting]:
+def without_flashes(sightings: Sequence[Sighting], kept: Sequence[Span]) -> list[Sighting]:
     lasting = [seen for seen in sightings if _seconds(seen) > BRIEF_SECONDS]
+    without_slides = length(kept) - sum(map(_seconds, sightings))
 
     def is_flash(number: int, seen: Sighting) -> bool:
-        if _seconds(seen) > BRIEF_SECONDS or len(sightings) == 1:
-            return False
         before, after = sightings[:number], sightings[number + 1 :]
+        others = (*before, *after)
         # Where every slide is brief, a brief one is no accident.
-        if 2 * _seconds(seen) > median(map(_seconds, (*before, *after))) + 1:
+        if _seconds(seen) > min(BRIEF_SECONDS, _pace([without_slides, *map(_seconds, others)]) / 2 + 0.5):
             return False
-        if any(
-            _seconds(other) > MOMENT_SECONDS and looks_the_same(seen, other) for other in (*before, *after)
-        ):
+        if any(_seconds(other) > MOMENT_SECONDS and looks_the_same(seen, other) for other in others):
             return False
-        if not after:
-            return _seconds(seen) <= STOPPING_SECONDS
+        if seen.end >= kept[-1][1] - 1:
+            return bool(before or without_slides > 1) and _seconds(seen) <= STOPPING_SECONDS
         if _seconds(seen) <= MOMENT_SECONDS:
-            return not _pages_on(seen, after[0])
-        interrupts = before and looks_the_same(before[-1], after[0])
-        return bool(
-            interrupts and not seen.page and not any(_is_laid_out_like(seen, other) for other in lasting)
-        )
+            return not (after and _pages_on(seen, after[0]))
+        if seen.page or any(_is_laid_out_like(seen, other) for other in lasting):
+            return False
+        return bool(before and after and looks_the_same(before[-1], after[0]))
 
     return [seen for number, seen in enumerate(sightings) if not is_flash(number, seen)]
+
+
+def _pace(lengths: Sequence[float]) -> float:
+    """How long a picture usually stays up. By time and not by count, which a flurry of windows would sway."""
+    ordered = np.sort(lengths)
+    return float(ordered[np.argmax(ordered.cumsum() >= 0.4 * ordered.sum())])
 
 
 def _seconds(seen: Sighting) -> float:

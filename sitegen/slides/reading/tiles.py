@@ -29,12 +29,9 @@ def names_in_gallery(lines: Sequence[Line], grey: Picture) -> list[Line]:
         return []
     if all(_is_alike(line, names[0]) for line in labels):
         return names if _is_lone_tile(names, grey) else []
-    if _are_paragraphs(labels):
-        return []
     plain = _is_plain(grey)
-    if _has_heading(labels, plain) or not any(
-        _are_in_two_tiles(*pair, plain) for pair in combinations(names, 2)
-    ):
+    tiled = any(_are_in_two_tiles(*pair, aligned=plain) for pair in combinations(names, 2))
+    if not tiled or _are_paragraphs(labels) or _has_heading(labels, plain):
         return []
     on_dark = np.mean([_ground(line, grey) < DARK for line in names]) >= 0.6
     has_faces = not plain or any(_is_initials(line) for line in lines)
@@ -49,12 +46,8 @@ def without_tiles(picture: Picture, lines: Sequence[Line]) -> tuple[Picture, tup
     columns = _longest_run((grey[::4] > DARK).mean(axis=0) > 0.4)
     rows = _longest_run((grey[:, columns][:, ::4] > DARK).sum(axis=1) > 0.1 * (columns.stop - columns.start))
     height, width = grey.shape
-    left, right, top, bottom = (
-        columns.start / width,
-        columns.stop / width,
-        rows.start / height,
-        rows.stop / height,
-    )
+    left, right = columns.start / width, columns.stop / width
+    top, bottom = rows.start / height, rows.stop / height
 
     def is_shared(line: Line) -> bool:
         across, down = (line.left + line.right) / 2, (line.top + line.bottom) / 2
@@ -62,15 +55,16 @@ def without_tiles(picture: Picture, lines: Sequence[Line]) -> tuple[Picture, tup
 
     beside = [line for line in lines if not is_shared(line) and not _is_incidental(line)]
     names = [line for line in beside if _is_name(line)]
+    is_speaker = bool(names) and all(_is_alike(line, names[0]) and line.left > right for line in beside)
     if (
         (right - left) * (bottom - top) > 0.35
         and max(left, 1 - right, top, 1 - bottom) > 0.8 * TILE
         and len(names) >= 0.6 * len(beside)
         and all(line.size < SMALL for line in beside)
-        and any(_are_in_two_tiles(*pair) for pair in combinations(names, 2))
+        and (is_speaker or any(_are_in_two_tiles(*pair) for pair in combinations(names, 2)))
     ):
         return picture[rows, columns], tuple(filter(is_shared, lines))
-    return picture, tuple(lines)
+    return picture, tuple(line for line in lines if not _is_in_corner_tile(line, grey))
 
 
 def is_repeated(line: Line, lines: Sequence[Line]) -> bool:
@@ -124,6 +118,12 @@ def _ground(line: Line, grey: Picture) -> float:
     behind = grey[rows, max(0, int(line.left * width) - 1) : int(line.right * width) + 2]
     # Light letters on a dark tag cover less of it than dark letters leave of light ground.
     return float(np.quantile(behind, 0.4))
+
+
+def _is_in_corner_tile(line: Line, grey: Picture) -> bool:
+    """Whether it names whoever speaks, in the tile that a call lays over a light slide."""
+    in_corner = line.left > 0.75 and line.bottom < 0.3 and line.size < SMALL
+    return in_corner and _is_name(line) and _ground(line, grey) < DARK < usual_grey(grey)
 
 
 def _is_lone_tile(names: Sequence[Line], grey: Picture) -> bool:
