@@ -1,10 +1,13 @@
-"""How well captions, which time no words, stand in for recognised words: at a cut, and in an edited draft.
+"""What removals leave at their edges: of slides, and of captions, which time no words.
 
-Usage: python -m benchmarks.removals COURSE. The course's speech is recognised, unless its cache has it.
+Usage: python -m benchmarks.removals captions COURSE, which recognises its speech unless the cache has it;
+or python -m benchmarks.removals slides VIDEO SLIDES.json, with each slide's true start.
 """
 
+import json
 import random
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -17,8 +20,10 @@ from sitegen.cli.console import observing
 from sitegen.course.discover import discover
 from sitegen.course.settings import load_settings
 from sitegen.course.trim import is_spoken_in
-from sitegen.model import Cue, Sentence, Word
+from sitegen.media.probe import probe
+from sitegen.model import Cue, Recording, Sentence, Word
 from sitegen.running.workspace import open_workspace
+from sitegen.slides.slivers import Edge, measure_sliver
 from sitegen.spans import without
 from sitegen.text.crossing import doubtful_spans
 from sitegen.text.cues import draft_cues, make_cues
@@ -58,8 +63,20 @@ def paired(sentences: Sequence[Sentence], cues: Sequence[Cue]) -> list[tuple[Wor
     ]
 
 
-def main() -> None:
-    lectures = recognised(Path(sys.argv[1]).resolve())
+def slides(video: Path, reference: Path) -> None:
+    """A removal ends in the second before each change of slide, and another starts in the second after."""
+    recording, errors, began = Recording(video, "", probe(video)), [], time.process_time()
+    for change in (slide["start"] for slide in json.loads(reference.read_bytes())[1:]):
+        for edge in (Edge(recording, int(change), True), Edge(recording, int(change) + 1, False)):
+            errors.append(abs(measure_sliver(edge) - abs(change - edge.time)))
+    print(
+        f"{sum(error < 0.041 for error in errors)} of {len(errors)} remainders are covered to the frame, "
+        f"in {(time.process_time() - began) / len(errors):.2f} s of CPU each."
+    )
+
+
+def captions(course: Path) -> None:
+    lectures = recognised(course.resolve())
     for make in (draft_cues, make_cues, long_cues):
         errors, leaked, naive, lost = [], 0, 0, 0
         chance = random.Random(0)
@@ -88,4 +105,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    (slides if sys.argv[1] == "slides" else captions)(*map(Path, sys.argv[2:]))

@@ -56,7 +56,7 @@ def without_slivers(recording: Recording, spans: tuple[Span, ...], runner: Runne
     return tuple((start, end) for start, end in without(spans, slivers) if end - start >= ROUNDING_SECONDS)
 
 
-@costly(revision=1)
+@costly(revision=2)
 def measure_sliver(edge: Edge) -> float:
     """For how many seconds on the kept side of the edge the removed picture stays up; zero if for long."""
     before, after = _sides(edge)
@@ -118,9 +118,10 @@ def _content(removed: _Side) -> Grid:
 
 
 def _lasts(picture: Picture, where: Grid, side: _Side) -> float:
-    """How far from the edge those cells still show the picture."""
+    """How far from the edge those cells still show the picture. They may be as few as a one-digit answer."""
+    counts = cells.beyond_pointer if cells.beyond_pointer(where) else np.any
     for distance, frame in zip(side.distances, side.pictures, strict=True):
-        if not cells.beyond_pointer(where & ~cells.changed(picture, frame)):
+        if not counts(where & ~cells.changed(picture, frame)):
             return distance
     return side.distances[-1] + SLIVER_SECONDS
 

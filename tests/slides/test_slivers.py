@@ -43,8 +43,9 @@ def test_a_slide_that_stays_for_a_while_or_follows_at_once_is_kept(left):
     assert left([(REMOVED, 8), (AFTER, 1.5), (slide(*GRAPHS), 3)]) == [4, 8]
 
 
-def test_an_answer_revealed_just_before_the_edge_goes(left):
-    answer = slide(*HEAPS, "The answer is seven")
+@pytest.mark.parametrize("text", ["The answer is seven", "7"])
+def test_an_answer_revealed_just_before_the_edge_goes(left, text):
+    answer = slide(*HEAPS, text)
     assert left([(BEFORE, 3.8), (answer, 4.2), (AFTER, 4)]) == [3.8, 8]
 
 
