@@ -13,6 +13,7 @@ from sitegen.build.pipeline import briefing, build
 from sitegen.build.publishing import read_site
 from sitegen.build.reporting import BuildObserver, Options, Planned, Report
 from sitegen.build.reviewing import deploying
+from sitegen.course.names import readable
 from sitegen.course.settings import load_settings
 from sitegen.course.source import Source
 from sitegen.editor.gathering import Gatherer
@@ -44,7 +45,8 @@ def _build(order: Order, options: Options, gatherer: Gatherer, send: Send) -> Re
     observer, snapshot = _Observer(send), gatherer.snapshot
     report = build(order.course, options, observer, gatherer.gather)
     failed = [name for name in observer.sources if name not in report.built]
-    snapshot.failures, snapshot.warnings = dict(zip(failed, report.failures, strict=True)), report.warnings
+    snapshot.failures = dict(zip(failed, map(readable, report.failures), strict=True))
+    snapshot.warnings = [*map(readable, report.warnings)]
     snapshot.left_out = [name for name in order.names if name not in observer.sources]
     snapshot.encoded = {name: observer.sources[name].notes.removals for name in report.built}
     gatherer.save()
@@ -123,7 +125,7 @@ def main() -> None:
         else:
             refresh(order, send)
     except Exception as error:
-        message = str(explain(error, order.course))
+        message = readable(str(explain(error, order.course)))
         send(Deploy("failed", message) if order.deploy else Built(message))
     sys.stderr.flush()
     os._exit(0)  # A normal exit would wait for the pipe that the other thread is reading.

@@ -13,9 +13,13 @@ from sitegen.text.files import read_text
 
 @dataclass(frozen=True)
 class Change:
-    name: str  # The file, relative to the course.
+    name: bytes  # The file, relative to the course. Not every name is text.
     before: bytes | None  # None when there is no such file.
     after: bytes | None
+
+    @property
+    def path(self) -> Path:
+        return Path(os.fsdecode(self.name))
 
 
 def content(path: Path) -> bytes | None:
@@ -63,7 +67,7 @@ class SideFiles:
             before = self._found[path][0]
             ending = "\r\n" if before and b"\r\n" in before else "\n"
             after = f"{text}\n".replace("\n", ending).encode()
-            changes.append(Change(path.relative_to(self.course).as_posix(), before, after))
+            changes.append(Change(os.fsencode(path.relative_to(self.course)), before, after))
         return changes
 
 

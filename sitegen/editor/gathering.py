@@ -106,8 +106,8 @@ class Gatherer:
 
     def _add_copy(self, lecture: Surveyed, runner: StageRunner) -> None:
         playing = self.snapshot.lectures[lecture.source.name].playback
-        if playing and not (self._course / playing.file).exists():
-            with replacing(self._course / playing.file) as temporary:
+        if playing and not playing.path(self._course).exists():
+            with replacing(playing.path(self._course)) as temporary:
                 link_or_copy(runner.cache.file(encoded(whole_job(lecture), runner).name), temporary)
             self._announce()
 

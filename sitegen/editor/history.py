@@ -40,13 +40,22 @@ class History:
     def __init__(self, course: Path, path: Path) -> None:
         self._course, self._path = course, path
         self.written: dict[Path, bytes | None] = {}  # What we last put in each file.
+        self.labels: tuple[str | None, str | None] = None, None
+        try:
+            self._finish_last_step()
+        except sqlite3.DatabaseError:  # Damaged, like anything in a cache may be.
+            path.unlink()
+            self._finish_last_step()
+
+    def _finish_last_step(self) -> None:
+        course = self._course
         with self._database() as database:
             unwritten = database.execute("select changes from unwritten").fetchall()
             for (packed,) in unwritten:
                 for change in msgspec.msgpack.decode(zlib.decompress(packed), type=list[Change]):
-                    remove_unfinished((course / change.name).resolve())
+                    remove_unfinished((course / change.path).resolve())
                     with suppress(ConflictError):  # It was never acknowledged.
-                        self._put(rebased(change, content(course / change.name)))
+                        self._put(rebased(change, content(course / change.path)))
             database.execute("delete from unwritten")
             self.labels = _labels(database)
 
@@ -66,7 +75,7 @@ class History:
         return row[0] if row else None
 
     def is_current(self, changes: Sequence[Change]) -> bool:
-        return all(content(self._course / change.name) == change.before for change in changes)
+        return all(content(self._course / change.path) == change.before for change in changes)
 
     def record(self, request: str, step: Step) -> None:
         statements = [
@@ -86,7 +95,7 @@ class History:
         step = msgspec.msgpack.decode(zlib.decompress(packed), type=Step)
         wanted = (Change(c.name, c.after, c.before) if back else c for c in step.changes)
         try:
-            step = replace(step, changes=tuple(rebased(c, content(self._course / c.name)) for c in wanted))
+            step = replace(step, changes=tuple(rebased(c, content(self._course / c.path)) for c in wanted))
         except ConflictError:
             with self._database() as database:
                 database.execute("delete from steps where number = ?", (number,))
@@ -114,7 +123,7 @@ class History:
     def _take_back(self, request: str, step: Step, database: sqlite3.Connection) -> None:
         """The disk refused, so the page will send the edit again. Undoing its step changes nothing."""
         for change in step.changes:
-            if content(self._course / change.name) != change.before:
+            if content(self._course / change.path) != change.before:
                 self._put(Change(change.name, change.after, change.before))
         database.execute("delete from unwritten")
         database.execute("delete from requests where id = ?", (request,))
@@ -122,8 +131,8 @@ class History:
         database.commit()
 
     def _put(self, change: Change) -> None:
-        self.written[self._course / change.name] = change.after
-        put(self._course / change.name, change.after)
+        self.written[self._course / change.path] = change.after
+        put(self._course / change.path, change.after)
 
 
 def _next(database: sqlite3.Connection, back: bool) -> tuple[int, str, bytes] | None:

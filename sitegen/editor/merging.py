@@ -2,6 +2,8 @@
 
 from difflib import SequenceMatcher
 
+from sitegen.course.corrections.file import ENDING
+from sitegen.course.names import readable
 from sitegen.editor.files import Change
 from sitegen.editor.refusals import ConflictError
 
@@ -22,9 +24,9 @@ def rebased(change: Change, current: bytes | None) -> Change:
     if current in (change.before, change.after):
         return Change(change.name, current, change.after)
     conflict = ConflictError(
-        f"Those lines of {change.name} have been changed since, so they were left alone."
+        f"Those lines of {readable(change.path.name)} have been changed since, so they were left alone."
     )
-    if current is None or (change.after is None and not change.name.endswith(".corrections.txt")):
+    if current is None or (change.after is None and not change.path.name.endswith(ENDING)):
         raise conflict
     lines = _lines(change.before)
     # Of a new file's lines, the opening comment stays if others have joined them.

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sitegen.course.corrections.file import WORDS, of_kind
 from sitegen.course.corrections.labels import about_removed_matter
+from sitegen.course.names import readable
 from sitegen.disk import write_whole
 from sitegen.editor.course import OpenCourse
 from sitegen.editor.index import OpenIndex
@@ -33,8 +34,11 @@ _REPORTED = (
 
 
 def course_view(course: OpenCourse, unreadable: str) -> Json:
-    openings = tuple(f"{source.main}: " for source in course.sources.values())
-    warnings = [unreadable, *(text for text in course.snapshot.warnings if not text.startswith(openings))]
+    openings = tuple(readable(f"{source.main}: ") for source in course.sources.values())
+    warnings = [
+        readable(unreadable),
+        *(text for text in course.snapshot.warnings if not text.startswith(openings)),
+    ]
     entries, seen = course.snapshot.index.entries, _seen(course)
     return {
         "title": course.described.title,

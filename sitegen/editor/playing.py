@@ -48,11 +48,12 @@ def playback(course: Path, lecture: Surveyed) -> Playback | None:
         file = editor_folder(course) / "media" / f"{name}-{media_name(whole_job(lecture))}"
     video = inputs.main.probe.video
     width, height = (video.width, video.height) if video else (0, 0)
-    return Playback(os.path.relpath(file, course), bool(video), width, height)
+    file = file.relative_to(course) if file.is_relative_to(course) else file  # The course may be moved.
+    return Playback(os.fsencode(file), bool(video), width, height)
 
 
 def remove_other_copies(course: Path, needed: Iterable[Playback | None]) -> None:
-    names = {Path(each.file).name for each in needed if each}
+    names = {each.path(course).name for each in needed if each}
     for path in (editor_folder(course) / "media").glob("*"):
         if path.name not in names:
             path.unlink()

@@ -13,6 +13,7 @@ from werkzeug import Request, Response
 from werkzeug.exceptions import Forbidden, HTTPException, NotFound, UnsupportedMediaType
 from werkzeug.routing import Map, Rule
 
+from sitegen.course.names import readable
 from sitegen.editor import finding, overviews, views
 from sitegen.editor.operations import AnyOperation
 from sitegen.editor.operations.index import IndexOperation
@@ -76,7 +77,7 @@ def _json(value: object, status: int = 200) -> Response:
 
 
 def _refusal(error: Exception, status: int) -> Response:
-    return _json({"error": str(error), "conflict": isinstance(error, ConflictError)}, status)
+    return _json({"error": readable(str(error)), "conflict": isinstance(error, ConflictError)}, status)
 
 
 class Routes:
@@ -155,7 +156,7 @@ class Routes:
 
     def recording(self, request: Request, slug: str) -> Response:
         playback = self._session.course().lecture(slug).entry.playback
-        if not (playback and (path := self._session.site.folder / playback.file).is_file()):
+        if not (playback and (path := playback.path(self._session.site.folder)).is_file()):
             raise NotFound
         return send(path, request)
 

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +14,18 @@ from sitegen.editor.background import Background
 from sitegen.editor.course import OpenCourse
 from sitegen.editor.files import SideFiles, content
 from sitegen.editor.history import History, Step
+from sitegen.editor.index import OpenIndex
 from sitegen.editor.messages import Order
 from sitegen.editor.operations.base import Operation
 from sitegen.editor.operations.removals import Remove, Restore
 from sitegen.editor.refusals import NotYetError
 from sitegen.editor.snapshot import editor_folder, load_snapshot
+from sitegen.errors import SitegenError
 from sitegen.running.failures import explain
 from sitegen.running.workspace import cache_folder, make_cache_folder
 
 _ATTEMPTS = 3
+_OPENING_SECONDS = 2.0  # In which the first page has the processor to itself.
 _MOST_WANTED = 3
 _LONGEST_WAIT_SECONDS = 20
 
@@ -44,16 +47,26 @@ class Session:
     def running(self) -> Iterator[None]:
         stop = threading.Event()
         watcher = threading.Thread(target=self._watch, args=(stop,), daemon=True)
+        warming = threading.Timer(_OPENING_SECONDS, self._warm_up)
         watcher.start()
+        warming.start()
         self.background.start()
         try:
             yield
         finally:
             stop.set()
+            warming.cancel()
             with self._editing:
                 self.background.close()
             self.announce()
             watcher.join(2)
+
+    def _warm_up(self) -> None:
+        """Comparing terms needs dictionaries, which would hold up the first edit that does so."""
+        with suppress(SitegenError):
+            index = OpenIndex(self.course())
+            for entry in self._snapshot.index.entries:
+                index.key(entry.term)
 
     def course(self) -> OpenCourse:
         return OpenCourse(self.site, self._snapshot, SideFiles(self.site.folder))
@@ -105,7 +118,7 @@ class Session:
                 step = self._history.travel(request, back)
             finally:
                 self.announce()  # A step that conflicts has left the history.
-            self._saved(any(change.name.lower().endswith(".md") for change in step.changes))
+            self._saved(any(change.path.suffix.lower() == ".md" for change in step.changes))
             return step
 
     def _saved(self, outdates_media: bool) -> None:

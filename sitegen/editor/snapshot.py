@@ -1,5 +1,6 @@
 """What the last build found, which the editor opens on. The author's files are applied on top."""
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -51,10 +52,13 @@ class Tally:
 
 @dataclass(frozen=True)
 class Playback:
-    file: str  # The recording, or a copy of it that browsers can play, which may not be there yet.
+    file: bytes  # The recording, or a copy of it that browsers can play, which may not be there yet.
     has_picture: bool
     width: int
     height: int
+
+    def path(self, course: Path) -> Path:
+        return course / os.fsdecode(self.file)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import msgspec
 
 from sitegen.course.corrections.anchors import text_of
 from sitegen.course.corrections.slides import body_of
+from sitegen.course.names import readable
 from sitegen.digests import digest
 from sitegen.editor.course import OpenCourse
 from sitegen.editor.lecture import OpenLecture
@@ -28,7 +29,7 @@ def problem(message: str) -> Json:
 
 def warnings_of(course: OpenCourse, lecture: OpenLecture) -> list[str]:
     """The last build's, less those about corrections, which are worked out afresh."""
-    opening = f"{lecture.source.main}: "
+    opening = readable(f"{lecture.source.main}: ")
     own = (text.removeprefix(opening) for text in course.snapshot.warnings if text.startswith(opening))
     return [text[0].upper() + text[1:] for text in own if not text.startswith("the correction ")]
 
@@ -52,14 +53,16 @@ def heading(course: OpenCourse, lecture: OpenLecture) -> Json:
 
 def trouble(error: SitegenError) -> Json:
     return (
-        {"state": "preparing"} if isinstance(error, NotYetError) else {"state": "failed", "error": str(error)}
+        {"state": "preparing"}
+        if isinstance(error, NotYetError)
+        else {"state": "failed", "error": readable(str(error))}
     )
 
 
 def media(course: OpenCourse, lecture: OpenLecture) -> Json:
     playback = lecture.snapshot_entry and lecture.snapshot_entry.playback
     if playback:
-        state = "ready" if (course.site.folder / playback.file).exists() else "converting"
+        state = "ready" if playback.path(course.site.folder).exists() else "converting"
         played = Media(f"media/{lecture.source.slug}", playback.has_picture, playback.width, playback.height)
     else:
         state, played = "ready" if lecture.source.notes.url else "none", Media(lecture.source.notes.url, True)

@@ -28,7 +28,7 @@ def text_of(words: Iterable[Word]) -> str:
     return "".join(word.text for word in words).strip()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Placed:
     correction: Correction
     first: int
@@ -48,7 +48,9 @@ class Script:
         self._edges = list(accumulate(map(len, keys), initial=0))
         self._word_at = {edge: at for at, edge in enumerate(self._edges)}
         self._middles = list(accumulate(((word.start + word.end) / 2 for word in self.words), max))
+        # The editor applies all the corrections again after each edit.
         self._placed: dict[Correction, Placed] = {}
+        self.last_corrected: dict[int, tuple[list[Placed], Sentence]] = {}
 
     def sentence_of(self, word: int) -> int:
         return min(bisect_right(self.openings, word), len(self.sentences)) - 1
@@ -62,10 +64,10 @@ class Script:
         return Correction(start, max(start, end), WORDS, text, was, text_of(before), text_of(after))
 
     def place(self, correction: Correction) -> Placed:
-        if correction not in self._placed:
+        if not (placed := self._placed.get(correction)):
             (first, last), fits = self._find(correction)
-            self._placed[correction] = Placed(correction, first, last, fits)
-        return self._placed[correction]
+            placed = self._placed[correction] = Placed(correction, first, last, fits)
+        return placed
 
     def occurrences(self, text: str, within: Range | None = None) -> Iterator[Range]:
         """Where whole words have the letters of `text`."""

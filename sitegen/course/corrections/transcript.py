@@ -68,6 +68,15 @@ class CorrectedTranscript:
             at = each.last
         return pieces + [Piece(n, n + 1, (words[n],)) for n in range(at, end)]
 
+    def _corrected(self, number: int) -> Sentence:
+        placed, last = self.by_sentence[number], self.script.last_corrected.get(number)
+        if last and last[0] == placed:
+            return last[1]
+        words = tuple(word for piece in self.pieces(number) for word in piece.words)
+        sentence = replace(self.script.sentences[number], words=words)
+        self.script.last_corrected[number] = placed, sentence
+        return sentence
+
     @cached_property
     def numbered(self) -> dict[int, Sentence]:
         """By their places in the script. One with no words left is gone."""
@@ -75,10 +84,9 @@ class CorrectedTranscript:
         for number, sentence in enumerate(self.script.sentences):
             opens |= sentence.opens_paragraph
             if number in self.by_sentence:
-                words = tuple(word for piece in self.pieces(number) for word in piece.words)
-                if not words:
+                sentence = self._corrected(number)
+                if not sentence.words:
                     continue
-                sentence = replace(sentence, words=words)
             if opens != sentence.opens_paragraph:
                 sentence = replace(sentence, opens_paragraph=True)
             sentences[number], opens = sentence, False

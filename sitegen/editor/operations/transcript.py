@@ -95,10 +95,8 @@ def _correct(course: OpenCourse, slug: str | None, start: float, end: float, was
 
 def mend_titles(lecture: OpenLecture, changes: Sequence[tuple[str, str]]) -> None:
     """A build does this for found chapters. Those in the author's file were mostly found too."""
-    if lecture.own_chapters:
-        mended = lecture.retitled(lecture.chapters, changes)
-        if [(c.title, c.part) for c in mended] != [(c.title, c.part) for c in lecture.chapters]:
-            lecture.write_chapters(mended)
+    if lecture.own_chapters and lecture.retitled(lecture.own_chapters, changes) != lecture.own_chapters:
+        lecture.write_chapters(lecture.retitled(lecture.chapters, changes))
 
 
 class Words(Operation):

@@ -122,6 +122,13 @@ def test_editing_goes_on_when_the_cache_is_deleted(desk):
     assert "ward," in said(desk.correct("clinic,", "ward,"))
 
 
+def test_a_damaged_history_is_started_afresh(desk):
+    desk.correct("hospital,", "clinic,")
+    (desk.course / ".sitegen/editor/history").write_bytes(b"damaged" * 100)
+    desk.reopen()
+    assert "ward," in said(desk.correct("clinic,", "ward,"))
+
+
 def test_a_link_out_of_the_course_is_not_written(desk, tmp_path):
     (outside := tmp_path / "outside.md").write_text("Mine")
     (desk.course / "a.md").symlink_to(outside)
