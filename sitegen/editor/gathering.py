@@ -25,6 +25,7 @@ from sitegen.disk import link_or_copy, replacing
 from sitegen.editor.material import load_material
 from sitegen.editor.playing import playback, remove_other_copies, whole_job
 from sitegen.editor.snapshot import Chapters, Entry, Heard, Index, Place, Tally, load_snapshot, save_snapshot
+from sitegen.editor.whole_words import whole_words
 from sitegen.model import IndexEntry, Timeline
 from sitegen.running.runner import Saved, StageRunner
 
@@ -149,6 +150,7 @@ def _heard(brief: AnalysisInputs, vocabulary: Vocabulary, runner: StageRunner) -
         passages = survey.recognition.passages if survey.recognition else ()
         found = doubtful_places(words, terms, survey.language, passages)
         doubts = tuple(Place(each.first, each.last, each.score, each.readings) for each in found)
+    sentences, doubts = whole_words(sentences, doubts)
     return runner.save_files({"heard": encode(Heard(sentences, slides, doubts))})["heard"]
 
 

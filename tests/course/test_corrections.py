@@ -107,6 +107,12 @@ def test_removed_words_stay_out_when_they_are_heard_differently(again, new):
     assert "Jo" not in text and "Sm" not in text and new in text and misfits == 1
 
 
+def test_a_correction_stays_at_its_time_when_the_speaker_repeats_the_phrase():
+    heard = "So we ask Smith today. Very good. So we ask Smith today. That is all for now then."
+    again = heard.replace("ask Smith today. That", "axe Smith today. That")
+    assert corrected(again, fix("Smith", "", heard)) == (again.replace("axe Smith", "axe"), 0)
+
+
 def test_a_line_typed_by_hand_needs_no_context_and_only_whole_seconds():
     assert corrected(HEARD, read("0:01 words: [HIP → heap]")) == (HEARD.replace("hip", "heap"), 0)
     assert corrected(HEARD, read("5:00 words: [hop -> heap]")) == (HEARD, 1)

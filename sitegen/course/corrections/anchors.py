@@ -86,27 +86,26 @@ class Script:
 
     def _find(self, correction: Correction) -> tuple[Range, bool]:
         """From the surest sign of the place to the least sure."""
-        start, end = correction.start, correction.end
-        nearby = self._during(start - _NEARBY_SECONDS, end + _NEARBY_SECONDS)
-        context = _Context(correction, self._letters, self._edges)
-
-        def distance(found: Range) -> float:
-            word = self.words[min(found[0], len(self.words) - 1)]
-            return abs(word.start - start)
-
-        def best(ranges: Iterable[Range]) -> Range:
-            return max(ranges, key=lambda r: (context.support(r), r[1] - r[0], -distance(r)))
-
         if not self.words:
             return (0, 0), not correction.text
-        texts = (correction.was, correction.text)
+        start, end = correction.start, correction.end
+        slack = _SAME_TIME_SECONDS if end > start else 1.0  # A time typed by hand is in whole seconds.
+        about, nearby = (self._during(start - reach, end + reach) for reach in (slack, _NEARBY_SECONDS))
+        context, texts = _Context(correction, self._letters, self._edges), (correction.was, correction.text)
+
+        def is_on_time(found: Range) -> bool:
+            first, last = found
+            return first < about[1] and about[0] < last if first < last else about[0] <= first <= about[1]
+
+        def merit(found: Range) -> tuple[int, int, float]:
+            distance = abs(self.words[min(found[0], len(self.words) - 1)].start - start)
+            return context.support(found) + _CONTEXT_WORDS * is_on_time(found), found[1] - found[0], -distance
+
         close = [found for text in texts for found in self.occurrences(text, nearby)]
-        if framed := [found for found in close if context.frames(found)]:
-            return best(framed), True
-        # The recording may have been replaced by a longer or shorter one.
-        anywhere = {found for text in filter(None, texts) for found in self.occurrences(text)}
-        if len(moved := [found for found in anywhere if context.identifies(found)]) == 1:
-            return moved[0], True
+        worded = [found for found in close if found[0] < found[1]]
+        sure = [*filter(context.frames, close), *(f for f in worded if is_on_time(f) and context.support(f))]
+        if sure:
+            return max(sure, key=merit), True
         longest = len(correction.was.split()) + _MOST_EXTRA_WORDS
         between = [
             (first, last)
@@ -115,17 +114,24 @@ class Script:
             if context.frames((first, last)) and context.support((first, last)) > _CONTEXT_WORDS
         ]
         if between:
-            return best(between), False
-        slack = _SAME_TIME_SECONDS if end > start else 1.0  # A time typed by hand is in whole seconds.
-        about = self._during(start - slack, end + slack)
-        if likely := [
-            (first, last)
-            for first, last in close
-            if first < last and ((first < about[1] and about[0] < last) or context.support((first, last)) > 1)
-        ]:
-            return best(likely), True
-        first, last = self._during(start, end)
+            return max(between, key=merit), False
+        # The recording may have been replaced by a longer or shorter one.
+        anywhere = {found for text in filter(None, texts) for found in self.occurrences(text)}
+        if len(moved := [found for found in anywhere if context.identifies(found)]) == 1:
+            return moved[0], True
+        if likely := [found for found in worded if is_on_time(found) or context.support(found) > 1]:
+            return max(likely, key=merit), True
+        first, last = self._with_remnants(self._during(start, end), correction.was)
         return (first, last), first == last and not correction.text
+
+    def _with_remnants(self, found: Range, was: str) -> Range:
+        """With any of the replaced words that are now timed just outside."""
+        (first, last), replaced = found, set(map(letters, was.split()))
+        if first and letters(self.words[first - 1].text) in replaced:
+            first -= 1
+        if last < len(self.words) and letters(self.words[last].text) in replaced:
+            last += 1
+        return first, last
 
 
 class _Context:

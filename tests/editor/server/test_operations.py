@@ -10,6 +10,9 @@ from hypothesis import strategies as st
 
 from sitegen.build import media
 from sitegen.cli.main import run
+from sitegen.editor.snapshot import Place
+from sitegen.editor.whole_words import whole_words
+from sitegen.model import Sentence, Word
 from tests.courses import contents, fresh_copy
 from tests.editor.server.desk import build, said, titles
 
@@ -70,6 +73,14 @@ def test_a_doubtful_place_closes_when_it_is_confirmed_or_corrected(desk):
     desk.edit("confirm", start=first["start"], end=first["end"], was=other)
     view = desk.edit("words", start=second["start"], end=second["end"], was=was, text=second["readings"][0])
     assert len(doubts(view)) == desk.get("course")["lectures"][0]["doubts"] == len(open_at_first) - 2
+
+
+def test_a_word_that_was_recognised_in_pieces_is_corrected_whole():
+    texts = [" The", " pre", "-lecher", " quiz", "今日", "は"]
+    heard = [Sentence(tuple(Word(at, at + 1, text) for at, text in enumerate(texts)))]
+    [sentence], doubts = whole_words(heard, [Place(2, 3, 0.9, ("-lecture",)), Place(3, 4, 0.5, ())])
+    assert sentence.words[1] == Word(1, 3, " pre-lecher") and len(sentence.words) == 5
+    assert doubts == (Place(1, 2, 0.9, ("pre-lecture",)), Place(2, 3, 0.5, ()))
 
 
 def test_fixing_everywhere_is_one_step_and_teaches_the_glossary(desk):
