@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from sitegen.editor.course import OpenCourse
-from sitegen.editor.refusals import RefusedError
+from sitegen.editor.refusals import ConflictError, RefusedError
 
 Time = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 Text = Annotated[str, msgspec.Meta(max_length=20_000)]
@@ -42,6 +42,12 @@ def named(text: str) -> str:
     if not any(character.isalnum() for character in text):
         raise RefusedError("Type a letter or a digit at least.")
     return typed(text)
+
+
+def check_unchanged(was: str | None, now: str, wanted: str) -> None:
+    """`was` is what the page showed, or None to overrule whatever is there."""
+    if was is not None and now not in (was, wanted):
+        raise ConflictError(f"It has meanwhile been changed to {quoted(typed(now))}.")
 
 
 def quoted(text: str) -> str:

@@ -8,7 +8,7 @@ from sitegen.course.corrections.file import KEY_PHRASES, Correction
 from sitegen.course.corrections.labels import without_hidden_phrases
 from sitegen.editor.course import OpenCourse
 from sitegen.editor.lecture import OpenLecture, hundredths
-from sitegen.editor.operations.base import Done, Operation, Text, Time, named, quoted, typed
+from sitegen.editor.operations.base import Done, Operation, Text, Time, check_unchanged, named, quoted, typed
 from sitegen.editor.refusals import ConflictError, NotYetError, RefusedError
 from sitegen.model import Chapter
 
@@ -55,8 +55,7 @@ class ChapterTitle(Operation):
     def apply(self, course: OpenCourse) -> Done:
         lecture, chapters, at = _open(course, self.lecture, self.start)
         title = named(self.title)
-        if self.was is not None and chapters[at].title not in (self.was, title):
-            raise ConflictError(f"This chapter has meanwhile been named {quoted(chapters[at].title)}.")
+        check_unchanged(self.was, chapters[at].title, title)
         chapters[at] = replace(chapters[at], title=title)
         _write(lecture, chapters)
         return Done(f"Name the chapter {quoted(title)}", self.start)
@@ -116,10 +115,12 @@ class ChapterMerge(Operation):
 class ChapterPart(Operation):
     start: Time
     part: Text
+    was: Text | None = None
 
     def apply(self, course: OpenCourse) -> Done:
         lecture, chapters, at = _open(course, self.lecture, self.start)
         part = self.part.strip() and named(self.part)
+        check_unchanged(self.was, chapters[at].part, part)
         if part and not at and not any(chapter.part for chapter in chapters[1:]):
             raise RefusedError(
                 "One part would hold the whole lecture. First start a part at a later chapter."
@@ -132,10 +133,13 @@ class ChapterPart(Operation):
 class ChapterKeyphrases(Operation):
     start: Time
     keyphrases: list[Text]
+    was: list[Text] | None = None
 
     def apply(self, course: OpenCourse) -> Done:
         lecture, chapters, at = _open(course, self.lecture, self.start)
         phrases = tuple(dict.fromkeys(filter(None, map(typed, self.keyphrases))))
+        if self.was is not None and lecture.own_phrases(chapters[at]):  # Found ones are nobody's work.
+            check_unchanged(", ".join(self.was), ", ".join(chapters[at].keyphrases), ", ".join(phrases))
         chapter = replace(chapters[at], keyphrases=phrases)
         [shown] = without_hidden_phrases([chapter], course.settings.index, lecture.entry.language)
         if hidden := [phrase for phrase in phrases if phrase not in shown.keyphrases]:

@@ -4,7 +4,7 @@ from sitegen.course.corrections.file import HEADING, NOT_A_SLIDE, SLIDE_TEXT, Co
 from sitegen.course.corrections.slides import body_of
 from sitegen.editor.course import OpenCourse
 from sitegen.editor.lecture import OpenLecture
-from sitegen.editor.operations.base import Done, Operation, Text, Time, typed
+from sitegen.editor.operations.base import Done, Operation, Text, Time, check_unchanged, typed
 from sitegen.editor.operations.transcript import mend_titles
 from sitegen.editor.refusals import ConflictError
 
@@ -25,6 +25,7 @@ class Slide(Operation):
     start: Time
     title: Text | None = None
     text: Text | None = None
+    was: Text | None = None  # The title, or else the text.
 
     def apply(self, course: OpenCourse) -> Done:
         lecture = course.lecture(self.lecture)
@@ -36,6 +37,10 @@ class Slide(Operation):
         if self.text is not None:
             lines = filter(None, map(typed, self.text.splitlines()))
             values[SLIDE_TEXT] = "\n".join(body_of(seen)), "\n".join(lines)
+        if self.title is not None:
+            check_unchanged(self.was, shown.title, values[HEADING][1])
+        elif self.text is not None:
+            check_unchanged(self.was, "\n".join(body_of(shown)), values[SLIDE_TEXT][1])
         added = [about_slide(lecture, at, kind, new) for kind, (old, new) in values.items() if new != old]
         lecture.write_corrections(set(of_kind(lecture.slides.about(at), *values)) - set(added), added)
         if HEADING in values:

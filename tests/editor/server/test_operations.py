@@ -86,6 +86,8 @@ def test_a_word_that_was_recognised_in_pieces_is_corrected_whole():
 def test_fixing_everywhere_is_one_step_and_teaches_the_glossary(desk):
     (desk.course / "glossary.txt").write_text("# Mine\nheapify")
     places = desk.get("occurrences?text=hipsort.&to=heapsort.")["places"]
+    assert [each["was"] for each in places if not each["exact"]] == ["murgesort,"]
+    places = [each for each in places if each["exact"]]
     assert [(each["lecture"], each["text"]) for each in places] == [
         ("a", "heapsort."),
         ("a", "Heapsort"),
@@ -94,7 +96,7 @@ def test_fixing_everywhere_is_one_step_and_teaches_the_glossary(desk):
     ]
     desk.edit("fix-everywhere", term="heapsort", places=places)
     assert desk.file("glossary.txt") == "# Mine\nheapify\nheapsort\n"
-    assert not desk.get("occurrences?text=hipsort&to=heapsort")["places"]
+    assert not any(each["exact"] for each in desk.get("occurrences?text=hipsort&to=heapsort")["places"])
     desk.build()
     assert not any(b"ipsort" in data for data in published(desk.course))
     assert not desk.get("occurrences?text=filter&to=Bloom filter")["places"]

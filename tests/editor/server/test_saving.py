@@ -71,6 +71,25 @@ def test_a_second_tab_cannot_write_over_a_correction(desk):
     assert "changed meanwhile" in desk.edit("words", "a", 409, **stale, text="ward,")
 
 
+@pytest.mark.parametrize(
+    ("op", "field", "values"),
+    [
+        ("slide", "title", "ABC"),
+        ("slide", "text", "ABC"),
+        ("chapter-title", "title", "ABC"),
+        ("chapter-part", "part", "ABC"),
+        ("chapter-keyphrases", "keyphrases", [["x"], ["y"], ["z"]]),
+    ],
+)
+def test_a_stale_page_writes_over_a_text_only_when_told_to(desk, op, field, values):
+    start = desk.get("lectures/a")["slides" if op == "slide" else "chapters"][1]["start"]
+    first, second, third = ({"start": start, field: value} for value in values)
+    desk.edit(op, **first)
+    desk.edit(op, **second, was=values[0])
+    assert "meanwhile" in desk.edit(op, "a", 409, **third, was=values[0])
+    desk.edit(op, **third)
+
+
 def test_a_file_saved_in_the_middle_of_an_edit_is_kept(desk, monkeypatch):
     original = history.History.is_current
 
