@@ -1,7 +1,7 @@
 """Taking back what removed slides put into a transcript.
 
 Recognition knows every slide, so that a new removal recognises nothing again. A word that is only on a
-removed slide may therefore stay only where the sound alone supports it.
+removed slide may therefore stay only if the sound alone supports it, or it is an ordinary word.
 """
 
 from collections.abc import Callable, Iterator, Sequence, Set
@@ -11,10 +11,13 @@ import regex
 
 from sitegen.model import Word
 from sitegen.speech.recognition import Recognition
-from sitegen.text.words import content_stems
+from sitegen.speech.spelling import letters
+from sitegen.text.words import content_stems, zipf
 
 # A first pass's confidence is measured without the prompt.
 SUPPORTED = 0.01
+# A Zipf frequency. A prompt only chooses among sound-alikes, and an ordinary one tells nothing.
+ORDINARY = 3.0
 _LETTERS = regex.compile(r"(?s)\w.*\w|\w")
 
 
@@ -50,8 +53,9 @@ def _supported(words: Sequence[Word], is_published: Callable[[Word], bool], lang
     at_first: dict[str, float] = {}
     supported = set()
     for word in words:
+        is_ordinary = word.text.islower() and zipf(letters(word.text), language) >= ORDINARY
         for stem in content_stems(word.text, language):
             confidence = min(at_first.setdefault(stem, word.confidence), word.confidence)
-            if confidence >= SUPPORTED and is_published(word):
+            if (confidence >= SUPPORTED or is_ordinary) and is_published(word):
                 supported.add(stem)
     return supported

@@ -13,7 +13,10 @@ from tests.recordings import ffmpeg, recording
 def unprompted(passages, boosted=None, cut=(0, 0)):
     recognition = Recognition("en", tuple((Hypothesis(tuple(words)),) for words in passages))
     words = without_prompted(
-        boosted or recognition.words, recognition, {"zebulon"}, lambda word: not cut[0] <= word.start < cut[1]
+        boosted or recognition.words,
+        recognition,
+        {"zebulon", "heap", "smith"},
+        lambda word: not cut[0] <= word.start < cut[1],
     )
     return "".join(word.text for word in words).strip()
 
@@ -28,6 +31,10 @@ def test_a_word_that_only_the_prompt_supports_goes_however_often_it_is_repeated(
 
 def test_a_word_that_is_clearly_said_once_stays_everywhere():
     assert unprompted([[name(0, 0.001)], [name(40, 0.3)]]) == "Zebulon, Zebulon,"
+
+
+def test_an_ordinary_word_stays_but_not_a_common_name():
+    assert unprompted([[Word(0, 1, " Smith", 0.001), Word(1, 2, " heap.", 0.001)]]) == "… heap."
 
 
 def test_saying_it_in_a_removed_stretch_does_not_count():
