@@ -9,7 +9,7 @@ import regex
 
 from sitegen.privacy.finding import Kind
 from sitegen.text.lexicon import any_of, everywhere, lexicon
-from sitegen.text.names import is_name
+from sitegen.text.names import is_name_word
 from sitegen.text.words import any_word, fold, is_stop_word, spelt_numbers
 
 _NEARBY = 70  # Letters: how far before a number or an address the words that announce it may be.
@@ -39,7 +39,10 @@ _PHONE_SHAPE = regex.compile(
     regex.X,
 )
 _STUDENT_SHAPE = regex.compile(r"[a-zA-Z]{1,2}\d{7,9}[A-Z]?|\d{3}-\d\d-\d{4}")
-_QUANTITY = regex.compile(r"\d{1,3}(,\d{3})+|\d{1,3}(\.\d{3})+|\d+\.\d+|.*0000|((19|20)\d\d\W*)+|[01\W]+")
+_CODE = regex.compile(
+    r"\b(?=(?:[A-Za-z/-]*\d){3})(?=[\d/-]*[A-Za-z])[A-Za-z\d][A-Za-z\d/-]{4,18}\b"
+)  # "21CS104"
+_QUANTITY = regex.compile(r"\d{1,3}(,\d{3})+|\d{1,3}(\.\d{3})+|\d+\.\d+|.*0000|((19|20)\d\d\b\W*)+|[01\W]+")
 _DATE = regex.compile(r"\d{4}([./-])\d\d?\1\d\d?\b.*|\d\d?([./-])\d\d?\2\d{4}\b.*")
 _PASSWORD = regex.compile(
     rf"{any_word(_WORDS.passwords).pattern}(?: ?[:=：] ?| is )[\"“']?(?P<value>(?=\S*\d)[^\s\"”']{{3,}}\w)",
@@ -57,7 +60,7 @@ class Detail:
 
 def find_details(text: str, language: str) -> list[Detail]:
     details: list[Detail] = []
-    for detail in (*_emails(text, language), *_passwords(text), *_numbers(text, language)):
+    for detail in (*_emails(text, language), *_passwords(text), *_codes(text), *_numbers(text, language)):
         if not any(detail.start < other.end and other.start < detail.end for other in details):
             details.append(detail)
     return sorted(details, key=lambda detail: detail.start)
@@ -75,7 +78,8 @@ def _emails(text: str, language: str) -> Iterator[Detail]:
         else:
             # "The slides are at example.org" is a web address.
             announced = _MAILING.search(_before(text, found.start())) and not is_stop_word(user, language)
-            is_address = bool(announced or _MAIL_HOST.search(host) or regex.search(r"\w\.\w{3}|\D\d", user))
+            is_personal = regex.search(r"\w\.\w|\D\d", user) or is_name_word(user, language)
+            is_address = bool(announced or is_personal or _MAIL_HOST.search(host))
         if is_address:
             yield Detail(Kind.EMAIL, *found.span(), f"{user}@{host}")
 
@@ -83,6 +87,12 @@ def _emails(text: str, language: str) -> Iterator[Detail]:
 def _passwords(text: str) -> Iterator[Detail]:
     for found in _PASSWORD.finditer(text):
         yield Detail(Kind.PASSWORD, *found.span(), found["value"])
+
+
+def _codes(text: str) -> Iterator[Detail]:
+    for found in _CODE.finditer(text):
+        if _IDENTIFYING.search(_before(text, found.start(), _NEARBY // 2)):
+            yield Detail(Kind.STUDENT_NUMBER, *found.span(), found[0])
 
 
 def _numbers(text: str, language: str) -> Iterator[Detail]:
@@ -103,16 +113,19 @@ def _kind_of_number(found: regex.Match[str], digits: str, language: str) -> Kind
         return Kind.STUDENT_NUMBER
     if len(digits) >= 7 and _PHONING.search(around):
         return Kind.PHONE
-    owner = regex.search(r"\p{Lu}\p{Ll}+,? \p{Lu}[\p{L}'’-]+(?=[ ,:(–-]{1,3}$)", before)
-    if len(digits) >= 7 and written.isalnum() and owner and is_name(owner[0], language):
-        return Kind.STUDENT_NUMBER
+    pieces = [len(piece) for piece in _digits(found.captures("piece"), language)]
+    is_dictated = max(pieces) == 1 and digits not in "01234567890" and digits not in "9876543210"
+    if 7 <= len(digits) <= 12 and (len(pieces) == 1 or pieces in ([3, 4], [3, 3, 4]) or is_dictated):
+        return Kind.NUMBER
     return None
 
 
 @cache
 def _number_words(language: str) -> dict[str, str]:
     """Each with its digits."""
-    words = {word.replace("-", " "): str(number) for number, word in spelt_numbers(language, 100).items()}
+    words = {
+        word.replace("-", " "): str(number) for number, word in spelt_numbers(language, range(100)).items()
+    }
     return words | lexicon(language).digit_words
 
 

@@ -14,6 +14,7 @@ class Kind(StrEnum):
     EMAIL = "e-mail address"
     PHONE = "phone number"
     STUDENT_NUMBER = "student number"
+    NUMBER = "long number"  # With nothing to say what it is.
     PASSWORD = "password"
     MARKS = "names and marks"
     NAMES = "list of names"

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import regex
 
 from sitegen.privacy.finding import Kind
-from sitegen.text.lexicon import any_of, everywhere
-from sitegen.text.names import is_name
+from sitegen.text.lexicon import everywhere
+from sitegen.text.names import is_name, is_name_word
 from sitegen.text.words import any_word, fold
 
 _LEAST_ROWS = 3
@@ -20,7 +20,7 @@ _WORDS = everywhere()
 _MAIL = any_word(_WORDS.mail_windows)
 _INBOX = any_word(_WORDS.inboxes)
 _SIGN_IN = any_word(_WORDS.signing_in + _WORDS.passwords)
-_SIGN_IN_FIELD = regex.compile(rf"(?:\w+ ){{0,2}}{any_of(_WORDS.signing_in + _WORDS.passwords)}\W*", regex.I)
+_STAMPED = regex.compile(r".*\b(?:\d\d?:\d\d(?: ?[AP]M)?|\p{Lu}\p{Ll}\p{Ll} \d\d?|\d\d? \p{Lu}\p{Ll}\p{Ll})")
 _MARKING = any_word(_WORDS.marking)
 _CLASS = any_word(_WORDS.class_lists)
 _PERSON_COLUMN = any_word(_WORDS.person_columns + _WORDS.identifying)
@@ -40,9 +40,11 @@ def kind_of_screen(text: str, language: str) -> Kind | None:
     controls = [line for line in lines if line in labels or _is_toolbar(line)]
     fields = [line if line in controls else line.split()[0] for line in lines]
     has_folder = any(_INBOX.fullmatch(label.rstrip(" ()0123456789")) for label in labels)
-    if has_folder or 2 * _distinct(_INBOX, fields) + _distinct(_MAIL, fields) >= 3:
+    times = sum(map(bool, map(_STAMPED.fullmatch, lines)))  # Each message has one.
+    signs = 2 * _distinct(_INBOX, fields) + _distinct(_MAIL, fields) + min(times, 2)
+    if has_folder or signs >= 3:
         return Kind.INBOX
-    if _distinct(_SIGN_IN, controls) >= 2 or any(map(_SIGN_IN_FIELD.fullmatch, labels)):
+    if _distinct(_SIGN_IN, controls) >= 2 or any(map(_SIGN_IN.search, labels)):
         return Kind.SIGN_IN
     return _kind_of_list(lines, controls, language)
 
@@ -80,4 +82,6 @@ def _kind_of_list(lines: Sequence[str], headings: Sequence[str], language: str) 
 
 def _is_person(cell: str, language: str) -> bool:
     is_acronym = cell.isupper() and " " not in cell
+    if cell.islower() and ("," in cell or all(is_name_word(word, language) for word in cell.split())):
+        cell = cell.title()
     return not is_acronym and not _MARKING.search(cell) and is_name(cell, language)

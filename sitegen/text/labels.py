@@ -10,8 +10,8 @@ import regex
 
 from sitegen.model import Cue
 from sitegen.text.language import detect_language
-from sitegen.text.lexicon import any_of, everywhere
-from sitegen.text.names import is_name_word, is_written_as_name
+from sitegen.text.lexicon import any_of, everywhere, lexicon
+from sitegen.text.names import is_name, is_name_word, is_written_as_name
 from sitegen.text.words import any_word, fold, is_stop_word
 
 _WORDS = everywhere()
@@ -53,8 +53,9 @@ class Label:
     end: int
     name: str
     form: str  # "colon", "brackets", "aside" for [Name: words], or "line".
-    marked: bool = False  # By ">>", which captioners put before a new speaker.
+    marked: bool = False  # By ">>" or Meet's line of "-", which come before a new speaker.
     inside: bool = False  # Where a sentence seems to be going on.
+    led_into: bool = False  # By the word before, as in "a remark by Ada Lovelace: …".
 
 
 def find_labels(cues: Sequence[Cue], language: str, from_zoom: bool) -> list[Label]:
@@ -100,43 +101,33 @@ class _File:
         text, found = self.cues[at].text, []
         if any(sign in text for sign in ":：[(（【"):
             for pattern in (_AT_BOUNDARY, _INSIDE):
-                for match in pattern.finditer(text, overlapped=True):
-                    form = (
-                        "aside" if match["aside"] else "colon" if match["bracketed"] is None else "brackets"
-                    )
-                    marked = (match["marker"] or "").startswith(">>")
-                    inside = not marked and (pattern is _INSIDE or self._runs_on(at, match.start(), form))
-                    found.append(
-                        Label(at, *match.span(), " ".join(match["label"].split()), form, marked, inside)
-                    )
+                found += [self._label(at, match) for match in pattern.finditer(text, overlapped=True)]
         if first := _OWN_LINE.match(text):
             found.append(Label(at, *first.span(), first["label"], "line"))
         return sorted(found, key=lambda label: label.start)
 
-    def _runs_on(self, at: int, place: int, form: str) -> bool:
-        """Whether the word before leads into it, as in "a remark by / Ada Lovelace: …"."""
-        before = self.cues[at].text[:place]
+    def _label(self, at: int, match: regex.Match[str]) -> Label:
+        form = "colon" if match["bracketed"] is None else "brackets"
+        name, marked = " ".join(match["label"].split()), match["marker"] in (">>", ">> ", "-\n")
+        before = match.string[: match.start()]
         if not before and at and form == "brackets":
             before = self.cues[at - 1].text
-        last = regex.search(r"(?r)\b\p{Ll}+\s*$", before)
-        return last is not None and is_stop_word(last[0].strip(), self.given_language or "en")
+        last_word = "".join(before.rsplit(maxsplit=1)[-1:])
+        led_into = not marked and last_word in lexicon(self.given_language or "en").breaks.leaners
+        inside = led_into or (match.re is _INSIDE and not marked)
+        return Label(at, *match.span(), name, "aside" if match["aside"] else form, marked, inside, led_into)
 
     def _by_layout(self) -> set[str]:
         """Zoom, Meet and Teams open every cue with a label, which may be any words at all."""
         names: set[str] = set()
         for form in ("colon", "brackets", "line"):
-            opening = {
-                label.cue: label.name
-                for label in self.candidates
-                if label.form == form and label.start == 0 and self._may_open(label)
-            }
-            counts = Counter(opening.values())
-            recurring = {name for name, count in counts.items() if count > 1}
+            possible = [label for label in self.candidates if label.form == form and self._may_open(label)]
+            opening = {label.cue: label.name for label in possible if label.start == 0}
+            recurring = {name for name, count in Counter(opening.values()).items() if count > 1}
             if len(opening) * 2 >= len(self.cues) and (recurring or (self.from_zoom and form == "colon")):
-                everywhere_labelled = len(opening) >= 0.9 * len(self.cues)
-                names |= {
-                    n for n in counts if everywhere_labelled or n in recurring or not self._is_clause(n)
-                }
+                names |= recurring | {label.name for label in possible if self._opens_line(label)}
+                if len(opening) >= 0.9 * len(self.cues):
+                    names |= set(opening.values())
             elif form == "colon":
                 # In a lecture hall Zoom labels only those who joined online.
                 runs = groupby(opening.get(at) for at in range(len(self.cues)))
@@ -146,22 +137,37 @@ class _File:
 
     def _may_open(self, label: Label) -> bool:
         if label.form == "line":
-            return not label.name.endswith((".", ",", "。")) and self._is_person(
-                label.name, among_labels=True
-            )
-        return label.end < len(self.cues[label.cue].text) and not _is_heading(label.name)
+            is_sentence = label.name.endswith((".", ",", "。"))
+            return not is_sentence and self._is_person(label.name, among_labels=True)
+        return label.end < len(self.cues[label.cue].text) and not self._is_heading(label.name)
+
+    def _opens_line(self, label: Label) -> bool:
+        before = self.cues[label.cue].text[: label.start]
+        return before[-1:] in ("", "\n") and not label.inside and not self._is_clause(label.name)
+
+    def _is_heading(self, name: str) -> bool:
+        """Such as "Theorem 2" or "Key idea". One language's heading may be a surname in another."""
+        core = _ADDITION.sub(" ", name).strip()
+        if _ROLE.fullmatch(name) or "@" in name or not (found := _HEADING.search(core)):
+            return False
+        if found[0] == core:
+            return True
+        follows_full_name = is_name(before := core[: found.start()].strip(), self.language) and " " in before
+        return not (follows_full_name or is_name_word(found[0], self.language))
 
     def _is_clause(self, name: str) -> bool:
         return any(word.islower() and is_stop_word(word, self.language) for word in name.split())
 
     def _looks_right(self, label: Label, among_labels: bool) -> bool:
         name = label.name
-        if _is_heading(name):
+        if self._is_heading(name):
             return False
         if label.marked or (_ROLE.fullmatch(name) and not (label.inside and name.islower())):
             return True
-        if label.inside and not (label.form == "aside" or (label.form == "colon" and name.isupper())):
-            return False
+        if label.inside and label.form != "aside":
+            is_full_name = among_labels and " " in name and not label.led_into
+            if label.form != "colon" or not (name.isupper() or is_full_name):
+                return False
         if label.end == len(self.cues[label.cue].text) and name == name.lower():
             return False  # A sound's description, perhaps in a script with no capitals.
         if _ACCOUNT.fullmatch(name) and label.start == 0:
@@ -175,7 +181,7 @@ class _File:
         return label.cue == 0 or self.cues[label.cue - 1].text[-1] in ".?!"
 
     def _is_person(self, name: str, among_labels: bool) -> bool:
-        if _is_heading(name):
+        if self._is_heading(name):
             return False
         if _ROLE.fullmatch(name) or (_DEVICE.search(name) and len(name.split()) <= 4):
             return True
@@ -200,8 +206,3 @@ class _File:
         if self.counts[label.name] > 2 or not self.cues[label.cue].text[label.end : label.end + 1].islower():
             return False
         return len(regex.findall(rf"(?i)\b{regex.escape(label.name)}\b(?![:\])])", self.text)) >= 2
-
-
-def _is_heading(name: str) -> bool:
-    """Such as "Theorem 2" or "Key idea". What stands in brackets may be anything."""
-    return bool(_HEADING.search(_ADDITION.sub(" ", name))) and not (_ROLE.fullmatch(name) or "@" in name)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from sitegen.model import Cue, Span
+from sitegen.spans import length, within
 from sitegen.text.labels import Label, find_labels
 from sitegen.text.lexicon import everywhere
 from sitegen.text.words import any_word
@@ -21,9 +22,9 @@ _UNLABELLED_SHARE = 0.2
 def in_turns(start: float, end: float, turns: Iterable[tuple[str, str]]) -> Iterator[Cue]:
     """A cue for each speaker and text, which share the time by length."""
     spoken = [(speaker, text) for speaker, text in turns if text]
-    length, letters = end - start, sum(len(text) for _, text in spoken)
+    seconds, letters = end - start, sum(len(text) for _, text in spoken)
     for speaker, text in spoken:
-        end = start + length * len(text) / letters
+        end = start + seconds * len(text) / letters
         yield Cue(round(start, 3), round(end, 3), text, speaker)
         start = end
 
@@ -61,10 +62,10 @@ def _with_lasting_labels(turns: Sequence[Cue], labels: Sequence[Label]) -> list[
     repeats = sum(a.speaker == b.speaker != "" for a, b in pairwise(turns))
     if repeats > len(labels) / 4 or sum(not turn.speaker for turn in turns) < len(turns) / 4:
         return None
-    asides = {label.name for label in labels if label.form == "aside"}
+    lasting = {label.name for label in labels if label.form != "aside"}
     carried, speaker = [], ""
     for turn in turns:
-        if turn.speaker and turn.speaker not in asides:
+        if turn.speaker in lasting:
             speaker = turn.speaker
         carried.append(replace(turn, speaker=turn.speaker or speaker))
     talk = _talk([turn for turn in carried if turn.speaker], [(0.0, turns[-1].end)])
@@ -95,9 +96,8 @@ def _talk(cues: Sequence[Cue], spans: Sequence[Span]) -> dict[str, float]:
     """The seconds for which each speaker is heard in these spans, if at all."""
     talk: dict[str, float] = defaultdict(float)
     for cue in cues:
-        for start, end in spans:
-            if (seconds := min(end, cue.end) - max(start, cue.start)) > 0:
-                talk[cue.speaker] += seconds
+        if seconds := length(within((cue.start, cue.end), spans)):
+            talk[cue.speaker] += seconds
     return talk
 
 
@@ -120,9 +120,7 @@ def name_speakers(
         return tuple(replace(cue, speaker=given.get(cue.speaker.casefold(), "")) for cue in cues)
     total = sum(talk.values())
     longest = "" if talk.get("", 0) >= _UNLABELLED_SHARE * total else max(talk, key=talk.__getitem__)
-    mains = [
-        label for label in talk if main and main.casefold() == given.get(label.casefold(), label).casefold()
-    ]
+    mains = [label for label in talk if _is_same_person(main, given.get(label.casefold(), label))]
     # A translation may cover only a part, and in a discussion the longest talker may be anyone.
     is_clear = not translated and talk[longest] > total / 2 and not re.search(r"@|\d{4}", longest)
 
@@ -134,6 +132,13 @@ def name_speakers(
         return given.get(label.casefold(), PARTICIPANT)
 
     return tuple(replace(cue, speaker=shown(cue.speaker)) for cue in cues)
+
+
+def _is_same_person(name: str, label: str) -> bool:
+    """As "Prof. Ada Lovelace" and "Ada Lovelace (she/her)" are, but not "Ada" and "Ada Byron"."""
+    one, other = (set(re.findall(r"\w+", re.sub(r"\(.*\)", "", text.casefold()))) for text in (name, label))
+    shared = one & other
+    return bool(one) and (one == other or (len(shared) > 1 and shared in (one, other)))
 
 
 def _in_one_spelling(cues: Sequence[Cue]) -> list[Cue]:

@@ -3,7 +3,7 @@
 import math
 import threading
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
@@ -128,14 +128,14 @@ def any_word(patterns: tuple[str, ...]) -> regex.Pattern[str]:
     return regex.compile(f"(?V1){edge}{any_of(patterns)}{edge}", regex.I)
 
 
-def spelt_numbers(language: str, below: int) -> dict[int, str]:
+def spelt_numbers(language: str, numbers: Iterable[int]) -> dict[int, str]:
     """Nothing, in a language whose rules are not known."""
     from unicode_rbnf import RbnfEngine
 
     if language not in RbnfEngine.get_supported_languages():
         return {}
     engine = RbnfEngine.for_language(language)
-    return {number: engine.format_number(number).text for number in range(below)}
+    return {number: engine.format_number(number).text for number in numbers}
 
 
 def is_stop_word(word: str, language: str) -> bool:

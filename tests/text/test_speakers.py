@@ -68,6 +68,8 @@ def test_one_label_in_a_whole_file_wherever_it_stands(form, name):
         "iPad (2)",
         "Will Hunter",
         "An Nguyen",
+        "Tunde Ojo",
+        "Ivo Brandt Section 2",
         "Siobhán O'Neill-Ng",
         "Иван Петров",
         "王伟",
@@ -147,6 +149,13 @@ def test_where_every_cue_has_a_label_any_words_are_one():
         assert turns(*(form.format(*turn) for turn in said)) == said
 
 
+def test_a_second_speaker_inside_a_labelled_cue_may_be_any_words_too():
+    meet = turns("(Ada)\nHeaps.", "(Ada)\nSo that is the\n-\n \n(sunny)\nwhy", "(Ada)\nSpeed.")
+    assert meet[1:3] == [("Ada", "So that is the"), ("sunny", "why")]
+    zoom = turns("Ada: heaps", "Ada: any questions\nsunny: why", "Ada: is that it Ivo Brandt: yes")
+    assert [speaker for speaker, _ in zoom] == ["Ada", "Ada", "sunny", "Ada", "Ivo Brandt"]
+
+
 def test_a_name_on_a_line_of_its_own():
     said = [("Ada Lovelace", "Heaps."), ("Ivo Brandt", "Why?"), ("Ada Lovelace", "Speed.")]
     assert turns(*("\n".join(turn) for turn in said)) == said
@@ -195,6 +204,11 @@ def test_speakers_are_participants_unless_named():
     assert shown(MEETING) == ["host-laptop", "Participant", "Participant"]
     assert shown(MEETING, {"tutor b": "The tutor"}, "Ada") == ["Ada", "Participant", "The tutor"]
     assert shown(MEETING, main="tutor b") == ["Participant", "Participant", "tutor b"]
+
+
+def test_the_authors_speaker_is_known_by_a_longer_label():
+    cues = [Cue(0, 5, "Heaps.", "Ada Lovelace (she/her)"), Cue(5, 60, "My talk.", "Ada Byron")]
+    assert shown(cues, main="Prof. Ada Lovelace") == ["Prof. Ada Lovelace", "Participant"]
 
 
 def test_the_main_speaker_is_decided_on_what_is_published():

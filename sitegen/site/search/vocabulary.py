@@ -13,7 +13,7 @@ from itertools import groupby, islice
 import regex
 
 from sitegen.text.lexicon import irregular_singulars, lexicon
-from sitegen.text.words import is_stop_word, stem
+from sitegen.text.words import is_stop_word, spelt_numbers, stem
 
 # In scripts without spaces each character is a word, and a longer one is found as a phrase.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ーｰ"
@@ -124,14 +124,9 @@ def _spelt_numbers(words: Sequence[str], language: str) -> Iterator[tuple[int, s
 
 @cache
 def _numbers(language: str) -> dict[tuple[str, ...], str]:
-    from unicode_rbnf import RbnfEngine
-
-    if language not in RbnfEngine.get_supported_languages():
-        return {}
-    engine = RbnfEngine.for_language(language)
     numbers = {}
-    for number in (*range(1000), *range(1000, 10_001, 1000), 100_000, 1_000_000):
-        spelt = engine.format_number(number).text
+    wanted = (*range(1000), *range(1000, 10_001, 1000), 100_000, 1_000_000)
+    for number, spelt in spelt_numbers(language, wanted).items():
         spellings = [spelt]
         if language == "en" and number >= 100:
             if number < 1000:
