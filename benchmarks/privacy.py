@@ -23,6 +23,7 @@ from sitegen.privacy.find import find_private
 from sitegen.privacy.finding import Finding, Kind
 from sitegen.running.runner import open_runner
 from sitegen.slides.reading.rows import read_whole
+from sitegen.spans import length, within
 from sitegen.text.sentences import sentences_from_cues
 from sitegen.text.speakers import name_speakers
 from training import corpus
@@ -50,6 +51,11 @@ class Planted:
     start: float
     end: float
     text: str
+
+    @property
+    def least(self) -> float:
+        """The seconds that a finding must share with it. That of the slide before may run on a little."""
+        return 1.0 if self.where == "on screen" else 0.0
 
 
 def cases(table: str) -> list[tuple[str, str]]:
@@ -118,8 +124,7 @@ def report_planted() -> None:
             each.finding.kind
             for each in report.published.flagged
             if each.source.name == case.lecture
-            and each.finding.start < case.end - 1
-            and case.start + 0.5 < each.finding.end
+            and length(within((each.finding.start, each.finding.end), [(case.start, case.end)])) > case.least
         ]
         for row in ((case.kind, case.where), ("all", "")):
             tried[row] += 1

@@ -21,7 +21,8 @@ _JOINT = rf"(?:{_DOT}| {any_of(_WORDS.spoken_joints)} )"
 # Any two letters may be a country. Longer endings are listed, or `x @ self.weight` would be an address.
 _ENDING = r"(?:com|edu|org|net|gov|mil|int|info|biz|dev|app|name|email|example|test|invalid|[a-z]{2})"
 _EMAIL = regex.compile(
-    rf"(?<![a-z0-9_.+-])(?P<user>{_PART}(?:{_JOINT}{_PART}){{0,3}}|\{{[^{{}}@]{{1,120}}\}})"
+    rf"(?<![a-z0-9_.+-])(?P<user>(?:\w[, -]{{1,2}}){{2,20}}\w"
+    rf"|{_PART}(?:{_JOINT}{_PART}){{0,3}}|\{{[^{{}}@]{{1,120}}\}})"
     rf"(?:(?P<sign> ?[@＠] ?| ?[\[({{]at[\])}}] ?)|,? (?:at|(?P<sign>{any_of(_WORDS.spoken_ats)})) )"
     rf"(?P<host>(?:[a-z0-9-]+(?:{_DOT}| (?=[a-z0-9-]+ dot ))){{1,4}}{_ENDING})(?![a-z0-9(_]|\.?/)",
     regex.I,
@@ -78,7 +79,7 @@ def _emails(text: str, language: str) -> Iterator[Detail]:
         else:
             # "The slides are at example.org" is a web address.
             announced = _MAILING.search(_before(text, found.start())) and not is_stop_word(user, language)
-            is_personal = regex.search(r"\w\.\w|\D\d", user) or is_name_word(user, language)
+            is_personal = regex.search(r"\w\.\w|\D\d|^\w\W+\w\W", user) or is_name_word(user, language)
             is_address = bool(announced or is_personal or _MAIL_HOST.search(host))
         if is_address:
             yield Detail(Kind.EMAIL, *found.span(), f"{user}@{host}")
@@ -106,7 +107,7 @@ def _kind_of_number(found: regex.Match[str], digits: str, language: str) -> Kind
     written, before = unicodedata.normalize("NFKC", found[0]), _before(found.string, found.start())
     if _QUANTITY.fullmatch(written) or _DATE.fullmatch(written):
         return None
-    around = before + " … " + found.string[found.end() : found.end() + _NEARBY // 3]
+    around = before + found.string[found.start() : found.end() + _NEARBY // 3]
     if len(digits) >= 9 and _PHONE_SHAPE.fullmatch(written):
         return Kind.STUDENT_NUMBER if _IDENTIFYING.search(before[-25:]) else Kind.PHONE
     if _IDENTIFYING.search(around) or _STUDENT_SHAPE.fullmatch(written):
@@ -114,7 +115,8 @@ def _kind_of_number(found: regex.Match[str], digits: str, language: str) -> Kind
     if len(digits) >= 7 and _PHONING.search(around):
         return Kind.PHONE
     pieces = [len(piece) for piece in _digits(found.captures("piece"), language)]
-    is_dictated = max(pieces) == 1 and digits not in "01234567890" and digits not in "9876543210"
+    is_counting = digits in "0123456789101112" or digits in "109876543210"
+    is_dictated = len(pieces) > 5 and max(pieces) <= 2 and not (is_counting or regex.search("[./]", written))
     if 7 <= len(digits) <= 12 and (len(pieces) == 1 or pieces in ([3, 4], [3, 3, 4]) or is_dictated):
         return Kind.NUMBER
     return None
@@ -136,8 +138,8 @@ def _number_run(language: str) -> regex.Pattern[str]:
     spelt = "|".join(word.replace(" ", "[ -]") for word in words) or "(?!)"
     piece = rf"(?P<piece>\d+|(?<![a-z])(?i:{spelt})(?![a-z]))"
     return regex.compile(
-        rf"(?<![\dA-Za-z_./=#])(?:\+ ?|\(|[A-Za-z]{{1,2}}(?=\d))?{piece}(?:(?:[ (),/–-]{{0,3}}|\.){piece})*+"
-        r"[A-Z]?(?![A-Za-z_%])"
+        rf"(?<![\dA-Za-z./=])(?:\+ ?|\(|[A-Za-z]{{1,2}}(?=\d))?{piece}(?:(?:[ (),/–-]{{0,3}}|\.){piece})*+"
+        r"[A-Z]?(?![A-Za-z%])"
     )
 
 

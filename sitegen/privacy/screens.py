@@ -20,7 +20,9 @@ _WORDS = everywhere()
 _MAIL = any_word(_WORDS.mail_windows)
 _INBOX = any_word(_WORDS.inboxes)
 _SIGN_IN = any_word(_WORDS.signing_in + _WORDS.passwords)
-_STAMPED = regex.compile(r".*\b(?:\d\d?:\d\d(?: ?[AP]M)?|\p{Lu}\p{Ll}\p{Ll} \d\d?|\d\d? \p{Lu}\p{Ll}\p{Ll})")
+_STAMPED = regex.compile(
+    r".*\b(?:\d\d?:\d\d(?: ?[AP]M)?|\p{Lu}\p{Ll}\p{Ll} \d\d?|\d\d? \p{Lu}\p{Ll}\p{Ll}|\d\d?[./]\d\d?[./]\d+)"
+)
 _MARKING = any_word(_WORDS.marking)
 _CLASS = any_word(_WORDS.class_lists)
 _PERSON_COLUMN = any_word(_WORDS.person_columns + _WORDS.identifying)
@@ -30,6 +32,11 @@ _GAP = r"[\s|,;:.()=–—-]+"
 _ROW = regex.compile(
     rf"\W*(?:\d{{1,3}}{_GAP})?(?:(?P<id>{_ID})(?:{_GAP}|$))?(?P<name>\D{{2,60}}?)??(?:{_GAP}(?P<id>{_ID}))?"
     rf"(?:(?:{_GAP}|(?<=\s))(?P<mark>{_MARK}))*\W*"
+)
+# A full name and a mark, among other columns.
+_WIDE_ROW = regex.compile(
+    rf"\W*(?:\w*\d{_GAP})?(?P<name>\p{{Lu}}[\p{{L}}'’-]+,? \p{{Lu}}[\p{{L}}'’-]+)"
+    rf"(?:{_GAP}\w+){{0,3}}?{_GAP}(?P<mark>{_MARK})(?!\w).{{0,40}}"
 )
 
 
@@ -68,14 +75,15 @@ def _kind_of_list(lines: Sequence[str], headings: Sequence[str], language: str) 
 
     if has_columns or (about_marks and max(len(full), len(marked)) >= _LEAST_ROWS):
         return Kind.MARKS
-    if len([row for row in full if row["mark"]]) >= _LEAST_ROWS:
+    wide = [row for line in lines if (row := _WIDE_ROW.fullmatch(line)) and _is_person(row["name"], language)]
+    if max(len(wide), len([row for row in full if row["mark"]])) >= _LEAST_ROWS:
         return Kind.MARKS
     # A mark of one digit or letter is often not read.
     if len(marked) >= 2 and len(people) >= max(_LEAST_ROWS, 0.7 * len(lines)):
         return Kind.MARKS
     if len(full) >= _LEAST_ROWS and any(map(_CLASS.search, headings)):
         return Kind.NAMES
-    if len(full) >= max(_LEAST_BARE_NAMES, 0.6 * len(lines)):
+    if len(people) >= max(_LEAST_BARE_NAMES, 0.6 * len(lines)):
         return Kind.NAMES
     return None
 

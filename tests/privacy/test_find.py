@@ -42,6 +42,9 @@ def shown(*texts, language="en"):
         ("en", "Is s2048123 here?", Kind.STUDENT_NUMBER, "s2048123"),
         ("en", "Next is Zora Quill, 20192045, who left.", Kind.NUMBER, "20192045"),
         ("en", "It is six one seven, five five five, two", Kind.NUMBER, "six one seven, five five five, two"),
+        ("en", "That was student 554120.", Kind.STUDENT_NUMBER, "554120"),
+        ("en", "Open essay_40917733.pdf now", Kind.NUMBER, "40917733"),
+        ("en", "Use z q 4 1 at example dot edu.", Kind.EMAIL, "z q 4 1 at example dot edu"),
         ("en", "Her roll number is 21CS10457.", Kind.STUDENT_NUMBER, "21CS10457"),
         ("de", "Die Matrikelnummer lautet 204812.", Kind.STUDENT_NUMBER, "204812"),
         ("en", "The password is heaps4all, so type it.", Kind.PASSWORD, "password is heaps4all"),
@@ -93,6 +96,7 @@ def test_a_lectures_own_matter_is_not_private(text):
         ("quill, zora 3.7\nbrandt, ivo 2.1\ntanaka, mei 3.2", Kind.MARKS),
         ("Messages\nMum Are you coming? 09:12\nDentist At four Jan 3", Kind.INBOX),
         ("Choose an account\nto continue", Kind.SIGN_IN),
+        ("QUILL, Zora 58 Merit\nBRANDT, Ivo late 73\nTANAKA, Mei 39 Resit next year", Kind.MARKS),
         ("Anmelden\nKennwort vergessen?", Kind.SIGN_IN),
     ],
 )
