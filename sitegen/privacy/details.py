@@ -116,7 +116,8 @@ def _kind_of_number(found: regex.Match[str], digits: str, language: str) -> Kind
         return Kind.PHONE
     pieces = [len(piece) for piece in _digits(found.captures("piece"), language)]
     is_counting = digits in "0123456789101112" or digits in "109876543210"
-    is_dictated = len(pieces) > 5 and max(pieces) <= 2 and not (is_counting or regex.search("[./]", written))
+    is_table_row = max(pieces) > 1 and not regex.search(r"\p{L}{3}", written)
+    is_dictated = len(pieces) > 5 and not (is_counting or is_table_row or regex.search("[./]", written))
     if 7 <= len(digits) <= 12 and (len(pieces) == 1 or pieces in ([3, 4], [3, 3, 4]) or is_dictated):
         return Kind.NUMBER
     return None

@@ -83,7 +83,9 @@ def _kind_of_list(lines: Sequence[str], headings: Sequence[str], language: str) 
         return Kind.MARKS
     if len(full) >= _LEAST_ROWS and any(map(_CLASS.search, headings)):
         return Kind.NAMES
-    if len(people) >= max(_LEAST_BARE_NAMES, 0.6 * len(lines)):
+    # Topics are often named after one person, and a class's names seldom begin alike.
+    first_words = {(row["name"] or row["id"]).split()[0] for row in people}
+    if len(first_words) >= max(_LEAST_BARE_NAMES, 0.6 * len(lines)):
         return Kind.NAMES
     return None
 

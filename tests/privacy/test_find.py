@@ -63,6 +63,8 @@ def test_details(language, text, kind, quote):
         "Compute x @ self.weight or a@b.T with it.",
         "A phone holds 128,000,000 bytes, or 3.1415926535.",
         "Ask Jared at some point in the week.",
+        "Ticks 10 20 30 40 50 60",
+        "Markov Chains\nMarkov Processes\nMarkov Rewards\nMarkov Games",
         "The layers have 128, 256, 512 units.",
         "Students sat it on 2026-01-12 and in 2019, 2020, 2021.",
         "Count one, two, three, four, five, six, seven.",
