@@ -27,7 +27,7 @@ def kept_picture(timeline: Timeline, seen: Sequence[Span], frame_rate: float) ->
     Only frames from `seen` get through, and the last of them stays up where there are no others.
     """
     last = f"{timeline.kept[-1][1]:.6f}"
-    placed = "+".join(f"clip(T,{start:.6f},{end:.6f})-{start:.6f}" for start, end in timeline.kept)
+    placed = _sum([f"clip(T,{start:.6f},{end:.6f})-{start:.6f}" for start, end in timeline.kept])
     return [
         # Rounding up never shows a frame early, which at a join would be one that is cut.
         f"fps={frame_rate:.6f}:start_time=0:round=up",
@@ -48,7 +48,13 @@ def blanked(timeline: Timeline, hidden: Sequence[Span]) -> list[str]:
 
 
 def _during(spans: Sequence[Span]) -> str:
-    return "+".join(f"gte(t,{start:.6f})*lt(t,{end:.6f})" for start, end in spans)
+    return _sum([f"gte(t,{start:.6f})*lt(t,{end:.6f})" for start, end in spans])
+
+
+def _sum(terms: Sequence[str]) -> str:
+    """In halves, because FFmpeg refuses an expression that is 100 operations deep."""
+    half = len(terms) // 2
+    return f"({_sum(terms[:half])})+({_sum(terms[half:])})" if half else terms[0]
 
 
 def fitted(width: int, height: int) -> list[str]:

@@ -242,7 +242,7 @@ def test_a_picture_hidden_to_the_end_keeps_its_length_without_sound(tmp_path):
 
 def test_many_cuts_do_not_add_up_to_drift(tmp_path):
     ffmpeg(*clock(20), tmp_path / "a.mp4")
-    timeline = Timeline((*((n * 0.45, n * 0.45 + 0.237) for n in range(40)), (18.5, 20)))
+    timeline = Timeline((*((n * 0.15, n * 0.15 + 0.079) for n in range(120)), (18.5, 20)))
     target, _ = publish(whole(tmp_path / "a.mp4", timeline=timeline), tmp_path)
     assert_in_step(target, {timeline.published(18.87): 18, timeline.published(19.11): 19})
 
