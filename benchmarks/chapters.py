@@ -1,19 +1,26 @@
 """Chapter boundaries and titles against marked ones. No lecture is scored by weights that saw it."""
 
 import argparse
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from random import Random
 from statistics import fmean
 
+import numpy as np
+
 from benchmarks import chapter_baselines as baselines
+from sitegen.chapters.boundaries.evidence import speech_scores
+from sitegen.chapters.boundaries.taste import learn_taste, lesson_of
 from sitegen.chapters.contents import find_starts
 from sitegen.chapters.titles.choose import assign_titles, rank_options
 from sitegen.chapters.titles.keyphrases import key_phrases
 from sitegen.chapters.weights import BoundaryWeights
 from sitegen.config import ChapterSettings
 from training import corpus
-from training.chapters.boundaries import BoundaryTrainer, fit_speech, with_slides
+from training.chapters.boundaries import ENGLISH_ONLY, BoundaryTrainer, fit_speech, slide_rows, with_slides
+from training.chapters.examples import TRAINING_SLIDE_LECTURES, training_examples
 from training.chapters.lectures import SLIDE_SOURCE, Marked, marked_lectures
 from training.chapters.scores import balanced_f1, boundary_f1, by_source, marks, pk, rouge_1
 from training.chapters.titles import TitleTrainer
@@ -21,24 +28,35 @@ from training.chapters.titles import TitleTrainer
 Starts = Mapping[Marked, Sequence[float]]
 
 _TITLE_FOLDS = 3
+_DRAWS = 5
 _MODALITIES = {
     "without sound": ("sound",),
     "without cue phrases and phrasing": ("cue", "phrasing"),
     "without embeddings": ("meaning",),
     "without any text": ("cue", "phrasing", "meaning", "words"),
+    "as in other languages": ENGLISH_ONLY,
 }
 
 
-def held_out(
-    trainer: BoundaryTrainer, speech: Mapping[str, BoundaryWeights], without: Sequence[str] = ()
+def held_out(trainer: BoundaryTrainer, lectures: Sequence[Marked]) -> dict[str, BoundaryWeights]:
+    """Each source's weights for speech: the shipped ones, unless those were trained on it."""
+    trained_on = {one.source for one in trainer.examples}
+    unseen = {one.source: frozenset({one.source} & trained_on) for one in lectures}
+    weights = {sources: trainer.speech(sources) for sources in set(unseen.values())}
+    return {source: weights[sources] for source, sources in unseen.items()}
+
+
+def for_each(
+    lectures: Sequence[Marked], speech: Mapping[str, BoundaryWeights]
 ) -> dict[Marked, BoundaryWeights]:
-    """Each lecture's weights: speech from the other sources, and slides from the other slide lectures."""
-    rows = trainer.slide_rows(speech[SLIDE_SOURCE])
+    """A slide lecture's weights for slides leave out that lecture."""
+    taught = [one for one in lectures if one.name in TRAINING_SLIDE_LECTURES]
+    rows = dict(zip(taught, slide_rows(speech[SLIDE_SOURCE], taught), strict=True))
     return {
-        one: with_slides(speech[one.source], [rows[other] for other in rows if other is not one], without)
-        if one in rows
+        one: with_slides(speech[one.source], [row for other, row in rows.items() if other is not one])
+        if one.source == SLIDE_SOURCE
         else speech[one.source]
-        for one in trainer.lectures
+        for one in lectures
     }
 
 
@@ -78,9 +96,7 @@ def only(found: Mapping[Marked, object], slides: bool) -> dict:
     return {one: value for one, value in found.items() if (one.source == SLIDE_SOURCE) == slides}
 
 
-def score_boundaries(trainer: BoundaryTrainer) -> None:
-    speech = {source: trainer.speech(source) for source in sorted({one.source for one in trainer.lectures})}
-    weights = held_out(trainer, speech)
+def score_boundaries(weights: Mapping[Marked, BoundaryWeights]) -> None:
     methods = {
         "MMToC": run(weights, "mmtoc"),
         "learned model": run(weights, "educindex"),
@@ -102,31 +118,56 @@ def score_boundaries(trainer: BoundaryTrainer) -> None:
         found = {name: {one: plain[name](one.material) for one in only(weights, slides)} for name in names}
         found |= {name: only(starts, slides) for name, starts in methods.items()}
         print_table(title, columns, ((name, measures(starts)) for name, starts in found.items()))
-    by_method = {
-        name: source_means({one: boundary_f1(starts, one.starts) for one, starts in found.items()})
-        for name, found in methods.items()
-    }
-    print_table(
-        "F1 10 s", list(by_method["default"]), ((name, list(row.values())) for name, row in by_method.items())
-    )
+    for name, found in methods.items():
+        groups = defaultdict(dict)
+        for one, starts in found.items():
+            trained = ", training half" if one.name in TRAINING_SLIDE_LECTURES else ""
+            groups[one.source + trained][one] = starts
+        groups["under 20 minutes"] = {one: starts for one, starts in found.items() if one.duration < 1200}
+        print_table(name, columns, ((group, measures(starts)) for group, starts in groups.items()))
 
-    variants = {
-        "default": methods["default"],
-        "without the picture": run(only(weights, True), slides=()) | only(methods["default"], False),
-    }
-    rows = {source: trainer.speech_rows(source) for source in speech}
+
+def score_modalities(
+    trainer: BoundaryTrainer, lectures: Sequence[Marked], speech: Mapping[str, BoundaryWeights]
+) -> None:
+    blind = run(only(for_each(lectures, speech), True), slides=())
+    print(f"\nSlide lectures without the picture: {measures(blind)[0]:.3f}")
+    trained_on = {one.source for one in trainer.examples}
+    rows_without = cache(trainer.speech_rows)
+    table = []
     for name, groups in _MODALITIES.items():
         lacking = {
-            source: replace(own, english=fit_speech(rows[source], groups)) for source, own in speech.items()
+            source: replace(own, english=fit_speech(rows_without(frozenset({source} & trained_on)), groups))
+            for source, own in speech.items()
         }
-        variants[name] = run(held_out(trainer, lacking))
-    neutral = {source: replace(own, english=own.any_language) for source, own in speech.items()}
-    variants["as in other languages"] = run(held_out(trainer, neutral))
-    table = (
-        (name, [measures(only(found, slides))[0] for slides in (False, True)])
-        for name, found in variants.items()
-    )
+        found = run(for_each(lectures, lacking))
+        table.append((name, [measures(only(found, slides))[0] for slides in (False, True)]))
     print_table("F1 10 s", ("transcripts", "slide lectures"), table)
+
+
+def score_taste(weights: Mapping[Marked, BoundaryWeights]) -> None:
+    """Three of a source's lectures, drawn at random, teach up to ten of its others."""
+    plain, rows = run(weights), []
+    for source in sorted({one.source for one in weights}):
+        course, chance, trials = [one for one in weights if one.source == source], Random(0), []
+        for _ in range(_DRAWS):
+            drawn = chance.sample(course, len(course))
+            lessons = [
+                lesson_of(one.material, speech_scores(one.material, weights[one]), [0, *marks(one.starts)])
+                for one in drawn[:3]
+            ]
+            taste = learn_taste(lessons, with_pace=True)
+            before = measures({one: plain[one] for one in drawn[3:13]})
+            after = measures(
+                {
+                    one: find_starts(one.material, ChapterSettings(), weights[one], taste)[0]
+                    for one in drawn[3:13]
+                }
+            )
+            trials.append((before[0], after[0], before[-1], after[-1]))
+        rows.append((source, np.mean(trials, axis=0)))
+    rows.append(("mean", np.mean([row for _, row in rows], axis=0)))
+    print_table("Taste", ("F1 before", "F1 after", "found / marked before", "after"), rows)
 
 
 def score_titles(trainer: TitleTrainer, lectures: list[Marked], listing: bool) -> None:
@@ -181,7 +222,12 @@ def main() -> None:
     arguments = parser.parse_args()
     lectures = marked_lectures(arguments.data)
     if arguments.only != "titles":
-        score_boundaries(BoundaryTrainer(lectures))
+        trainer = BoundaryTrainer(training_examples(arguments.data, lectures))
+        speech = held_out(trainer, lectures)
+        weights = for_each(lectures, speech)
+        score_boundaries(weights)
+        score_modalities(trainer, lectures, speech)
+        score_taste(only(weights, slides=False))
     if arguments.only != "boundaries":
         score_titles(TitleTrainer(lectures), lectures, arguments.list)
 

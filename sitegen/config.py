@@ -23,6 +23,7 @@ class SpeechSettings(Table):
 class ChapterSettings(Table):
     method: Literal["combined", "mmtoc", "educindex"] = "combined"
     density: float = Field(default=1.0, ge=0.1, le=10)
+    learn: bool = True
 
 
 class IndexSettings(Table):

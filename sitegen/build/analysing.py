@@ -179,10 +179,9 @@ def found_chapters(
     """They are found without the corrections, so that none moves a chapter that the author has read."""
     if brief.corrections:
         shown = show(replace(brief, corrections=()), survey, runner)
-    sentences, slides, language = shown.sentences, shown.slides, shown.language
-    return runner.run(
-        "finding chapters", find_chapters, sentences, slides, shown.duration, language, brief.chapters, runner
-    )
+    lecture = (shown.sentences, shown.slides, shown.duration, shown.language)
+    taste = brief.taste.load() if brief.taste else None
+    return runner.run("finding chapters", find_chapters, *lecture, brief.chapters, runner, taste)
 
 
 def _corrected(

@@ -15,7 +15,7 @@ from sitegen.build.values import AnalysisInputs, Briefed, Inputs
 from sitegen.config import Quality
 from sitegen.course.chapter_file import format_chapters
 from sitegen.course.discover import discover, lone_source
-from sitegen.course.draft_marks import is_untouched_draft, marked, noting_gaps
+from sitegen.course.draft_marks import found_times_note, is_untouched_draft, marked, noting_gaps
 from sitegen.course.settings import SETTINGS_FILE, load_settings
 from sitegen.course.trim import restore_chapters, trim_sentences
 from sitegen.course.walk import classify
@@ -62,7 +62,7 @@ def _write_draft(lecture: Briefed, runner: StageRunner) -> Draft:
     if source.chapters:
         kept.append(source.chapters)
     elif chapters := _published_chapters(lecture, runner):
-        texts[".chapters.txt"] = format_chapters(chapters)
+        texts[".chapters.txt"] = f"{found_times_note(chapters)}\n{format_chapters(chapters)}"
     if brief.recognised and (sentences := _heard_sentences(brief, runner)):
         gaps = within((0.0, lecture.surveyed.overview.duration), brief.inputs.removals.unheard)
         texts[".vtt"] = noting_gaps(captions_vtt(draft_cues(sentences, language)), gaps)

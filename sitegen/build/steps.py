@@ -8,6 +8,7 @@ from operator import call
 from sitegen.build import stages
 from sitegen.build.attempts import Attempts
 from sitegen.build.authored import author_chapters
+from sitegen.build.following import with_taste
 from sitegen.build.media import encoded
 from sitegen.build.values import Analysed, AnalysisInputs, Briefed, Inputs, Overview, Surveyed, Vocabulary
 from sitegen.config import Settings
@@ -27,7 +28,9 @@ def brief_all(
     surveyed: Sequence[Surveyed], settings: Settings, glossary: tuple[str, ...], attempts: Attempts
 ) -> list[Briefed]:
     """Recognition favours the terms on the slides of all the lectures in its language."""
-    return attempts.each(partial(_brief, settings, glossary, [each.overview for each in surveyed]), surveyed)
+    course = [each.overview for each in surveyed]
+    briefed = attempts.each(partial(_brief, settings, glossary, course), surveyed)
+    return with_taste(briefed, settings.chapters, attempts)
 
 
 def _brief(

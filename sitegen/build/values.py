@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from sitegen.chapters.boundaries.lessons import Taste
 from sitegen.config import ChapterSettings, IndexSettings
 from sitegen.course.corrections.file import Correction
 from sitegen.course.removals import Removals
@@ -130,6 +131,7 @@ class AnalysisInputs:
     chapters: ChapterSettings
     corrections: tuple[Correction, ...]
     author_spans: tuple[Span, ...] = ()  # Of the author's chapters, trimmed.
+    taste: Saved[Taste] | None = None  # Of the author's chapters in other lectures.
 
 
 @dataclass(frozen=True)

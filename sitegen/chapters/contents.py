@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from sitegen.chapters.boundaries.evidence import weigh_evidence
-from sitegen.chapters.boundaries.methods import combined_boundaries, learned_boundaries
+from sitegen.chapters.boundaries.lessons import Taste
+from sitegen.chapters.boundaries.methods import combined_boundaries, density_of_pace, learned_boundaries
 from sitegen.chapters.boundaries.outline import Section, find_closing, find_sections
 from sitegen.chapters.boundaries.speech_features import usual_length
 from sitegen.chapters.material import Material
@@ -21,9 +23,11 @@ from sitegen.config import ChapterSettings
 from sitegen.model import Chapter
 
 
-def table_of_contents(material: Material, settings: ChapterSettings, weights: Weights) -> tuple[Chapter, ...]:
+def table_of_contents(
+    material: Material, settings: ChapterSettings, weights: Weights, taste: Taste | None = None
+) -> tuple[Chapter, ...]:
     transcript = material.transcript
-    starts, sections = find_starts(material, settings, weights.boundaries)
+    starts, sections = find_starts(material, settings, weights.boundaries, taste)
     marked = _section_titles(starts, sections, transcript.duration, transcript.language)
     openers = part_openers(material, starts, list(marked))
     # A section that is a part gives its title to the part, unless the part is only one chapter.
@@ -49,7 +53,7 @@ def table_of_contents(material: Material, settings: ChapterSettings, weights: We
 
 
 def find_starts(
-    material: Material, settings: ChapterSettings, weights: BoundaryWeights
+    material: Material, settings: ChapterSettings, weights: BoundaryWeights, taste: Taste | None = None
 ) -> tuple[list[float], list[Section]]:
     """The chapters' starts, from zero, and the author's sections if the method heeds them."""
     transcript = material.transcript
@@ -58,14 +62,19 @@ def find_starts(
     if settings.method == "mmtoc":
         chapters = max(1.0, settings.density * transcript.duration / usual_length(transcript.duration))
         return [0.0, *mmtoc_boundaries(transcript, material.slides, material.salient_words, chapters)], []
-    evidence = weigh_evidence(material, weights)
-    if settings.method == "educindex":
-        return [0.0, *learned_boundaries(material, evidence, settings.density)], []
-    marks = find_sections(material.slides, transcript.language)
-    if closing := find_closing(material.slides, marks, transcript.language):
-        marks.append(closing)
-    sections = [replace(section, start=evidence.nearest(section.start)) for section in marks]
-    return [0.0, *combined_boundaries(material, evidence, sections, settings.density)], sections
+    evidence = weigh_evidence(material, weights, taste)
+    sections = []
+    place = partial(learned_boundaries, material, evidence)
+    if settings.method == "combined":
+        marks = find_sections(material.slides, transcript.language)
+        if closing := find_closing(material.slides, marks, transcript.language):
+            marks.append(closing)
+        sections = [replace(section, start=evidence.nearest(section.start)) for section in marks]
+        place = partial(combined_boundaries, material, evidence, sections)
+    density = settings.density
+    if taste and taste.pace:
+        density *= density_of_pace(taste.pace, transcript.duration, len(place(1.0)) + 1, sections)
+    return [0.0, *place(density)], sections
 
 
 def with_key_phrases(chapters: Sequence[Chapter], material: Material) -> tuple[Chapter, ...]:

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sitegen.chapters.boundaries.evidence import speech_scores
+from sitegen.chapters.boundaries.lessons import Lesson, Taste
+from sitegen.chapters.boundaries.taste import lesson_of
 from sitegen.chapters.contents import table_of_contents, with_key_phrases
 from sitegen.chapters.material import Material, embed_sentences
 from sitegen.chapters.titles.choose import choose_titles
@@ -19,11 +22,21 @@ def find_chapters(
     language: str,
     settings: ChapterSettings,
     runner: Runner,
+    taste: Taste | None = None,
 ) -> tuple[Chapter, ...]:
     """Chapters from zero to `duration`. With nothing to go by there is one, and its title is empty."""
     transcript = Transcript(sentences, duration, language)
     meanings = None if settings.method == "mmtoc" else embed_sentences(transcript, runner)
-    return table_of_contents(Material(transcript, slides, meanings), settings, shipped_weights())
+    return table_of_contents(Material(transcript, slides, meanings), settings, shipped_weights(), taste)
+
+
+def study_chapters(
+    marks: Sequence[float], sentences: Sequence[Sentence], duration: float, language: str, runner: Runner
+) -> Lesson:
+    """What there is to learn from chapters that the author started at `marks`."""
+    transcript = Transcript(sentences, duration, language)
+    material = Material(transcript, (), embed_sentences(transcript, runner))
+    return lesson_of(material, speech_scores(material, shipped_weights().boundaries), marks)
 
 
 def add_keyphrases(

@@ -42,6 +42,10 @@ class Transcript:
     language: str
 
     @cached_property
+    def texts(self) -> list[str]:
+        return [sentence.text for sentence in self.sentences]
+
+    @cached_property
     def lines(self) -> list[StemmedLine]:
         return [read_line(sentence.text, self.language) for sentence in self.sentences]
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from sitegen.digests import digest
 from sitegen.errors import LectureError
-from sitegen.model import Span
+from sitegen.export.formats import clock
+from sitegen.model import Chapter, Span
 from sitegen.text.files import read_text
 
 _MARK = re.compile(r"^(?:#|NOTE) sitegen draft ([0-9a-f]{12})\b.*$", re.M)
@@ -27,6 +28,19 @@ def marked(text: str) -> str:
         header, _, cues = text.partition("\n")
         return f"{header}\n\nNOTE {note}\n{cues}"
     return f"# {note}\n{text}"
+
+
+def found_times_note(chapters: Sequence[Chapter]) -> str:
+    """A line for a chapter file, by which our times are told from the author's once titles are edited."""
+    return f"# sitegen times {_times(chapters)}: once you change these times, other lectures learn from them."
+
+
+def has_found_times(text: str, chapters: Sequence[Chapter]) -> bool:
+    return f"sitegen times {_times(chapters)}" in text
+
+
+def _times(chapters: Sequence[Chapter]) -> str:
+    return digest([clock(chapter.start) for chapter in chapters])[:12]
 
 
 def noting_gaps(captions: str, gaps: Sequence[Span]) -> str:

@@ -89,7 +89,7 @@ class Gatherer:
             levels=earlier.levels if earlier and earlier.timeline == overview.timeline else (),
         )
         if not brief.author_spans:
-            entry = replace(entry, found=titled(chapters, source))
+            entry = replace(entry, found=titled(chapters, source), follows=bool(brief.taste))
         with self._saving:
             self.snapshot.lectures[source.name] = entry
         if not earlier:
@@ -113,14 +113,15 @@ class Gatherer:
             self._announce()
 
     def _add_levels(self, lecture: Briefed, runner: StageRunner) -> None:
-        name, brief = lecture.source.name, replace(_as_heard(lecture.brief), chapters=lecture.brief.chapters)
+        name = lecture.source.name
+        brief = replace(_as_heard(lecture.brief), chapters=lecture.brief.chapters, taste=lecture.brief.taste)
         levels = tuple(
             titled(runner.run("finding chapters", _level, brief, density, runner), lecture.source)
             for density in DENSITIES
         )
         entry = self.snapshot.lectures[name]
         if levels != entry.levels:
-            found = levels[DENSITIES.index(1.0)] if lecture.brief.author_spans else entry.found
+            found = entry.found or levels[DENSITIES.index(1.0)]
             self.snapshot.lectures[name] = replace(entry, levels=levels, found=found)
             self.save()
 
@@ -131,7 +132,9 @@ def digest_corrections(corrections: Sequence[Correction]) -> str:
 
 def _as_heard(brief: AnalysisInputs) -> AnalysisInputs:
     """Without what the editor changes, so that an edit repeats none of this."""
-    return replace(brief, corrections=(), author_spans=(), index=IndexSettings(), chapters=ChapterSettings())
+    return replace(
+        brief, corrections=(), author_spans=(), taste=None, index=IndexSettings(), chapters=ChapterSettings()
+    )
 
 
 def _heard(brief: AnalysisInputs, vocabulary: Vocabulary, runner: StageRunner) -> str:

@@ -22,7 +22,7 @@ from sitegen.course.corrections.file import (
 from sitegen.course.corrections.labels import retitled, with_own_phrases, without_hidden_phrases
 from sitegen.course.corrections.slides import CorrectedSlides
 from sitegen.course.corrections.transcript import CorrectedTranscript
-from sitegen.course.draft_marks import is_draft
+from sitegen.course.draft_marks import found_times_note, is_draft
 from sitegen.course.frontmatter import Notes, parse_notes
 from sitegen.course.source import Source
 from sitegen.editor.files import SideFiles
@@ -199,6 +199,8 @@ class OpenLecture:
             text = ""
         own = {chapter.start for chapter in self.own_chapters} if text else set()
         exact = [c if c.start in own else replace(c, start=hundredths(c.start)) for c in chapters]
+        if not (text or self.own_chapters):
+            text = found_times_note([replace(c, start=hundredths(c.start)) for c in self.entry.found])
         self.files.write(self.chapters_file, with_chapters(text, exact, self.entry.duration))
 
     def own_phrases(self, chapter: Chapter) -> tuple[Correction, ...]:

@@ -81,6 +81,7 @@ class Entry:
     embedded: Chapters  # In the recording.
     found: Chapters = ()  # What it would have without the author's.
     levels: tuple[Chapters, ...] = ()  # The same, from few to many.
+    follows: bool = False  # Whether the found chapters follow the author's in other lectures.
 
 
 @dataclass(frozen=True)

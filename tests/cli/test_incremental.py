@@ -24,6 +24,7 @@ SETTINGS = {
     "exclude": '["b.*"]',
     "chapters.method": '"mmtoc"',
     "chapters.density": "10",
+    "chapters.learn": "false",
     "index.add": '["patient"]',
     "index.hide": '["heap"]',
     "index.merge": '{ queue = ["array"] }',

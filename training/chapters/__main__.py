@@ -6,18 +6,18 @@ from pathlib import Path
 import msgspec
 
 import sitegen.chapters
-from sitegen.chapters.weights import WEIGHTS_FILE, Weights
+from sitegen.chapters.weights import WEIGHTS_FILE, BoundaryWeights, Weights
 from training import corpus
-from training.chapters.boundaries import BoundaryTrainer, with_slides
-from training.chapters.lectures import SLIDE_SOURCE, marked_lectures
+from training.chapters.boundaries import BoundaryTrainer, slide_rows, with_slides
+from training.chapters.examples import TRAINING_SLIDE_LECTURES, training_examples
+from training.chapters.lectures import Marked, marked_lectures
 from training.chapters.titles import TitleTrainer
 
 
-def train(boundaries: BoundaryTrainer, titles: TitleTrainer) -> Weights:
-    slide_rows = boundaries.slide_rows(boundaries.speech(unseen=SLIDE_SOURCE))
-    return Weights(
-        with_slides(boundaries.speech(), list(slide_rows.values())), titles.train(boundaries.lectures)
-    )
+def train_boundaries(data: Path, lectures: list[Marked]) -> BoundaryWeights:
+    speech = BoundaryTrainer(training_examples(data, lectures)).speech()
+    with_decks = [one for one in lectures if one.name in TRAINING_SLIDE_LECTURES]
+    return with_slides(speech, slide_rows(speech, with_decks))
 
 
 def main() -> None:
@@ -28,9 +28,9 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     lectures = marked_lectures(arguments.data)
-    weights = train(BoundaryTrainer(lectures), TitleTrainer(lectures))
+    weights = Weights(train_boundaries(arguments.data, lectures), TitleTrainer(lectures).train(lectures))
     arguments.output.write_bytes(msgspec.json.encode(weights) + b"\n")
-    print(f"{arguments.output}: {arguments.output.stat().st_size // 1000} kB, from {len(lectures)} lectures")
+    print(f"{arguments.output}: {arguments.output.stat().st_size // 1000} kB")
 
 
 if __name__ == "__main__":

@@ -4,15 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sitegen.chapters.boundaries.lessons import Taste
 from sitegen.chapters.boundaries.phrasing import phrasing_features, score_grams
 from sitegen.chapters.boundaries.slide_features import slide_features
 from sitegen.chapters.boundaries.speech_features import usual_length
+from sitegen.chapters.boundaries.taste import taste_scores
 from sitegen.chapters.material import Material
 from sitegen.chapters.series import Features, Floats, sum_around
 from sitegen.chapters.weights import BoundaryWeights
 
 _SILENCE = 10.0  # A slide that comes up this far from any sentence's start is a moment of its own.
-NEARBY = 8.0
+NEARBY = 10.0
 _MOST_ODDS = 2.0
 _SCALINGS = 20
 
@@ -31,8 +33,11 @@ class Evidence:
         return float(self.times[np.abs(self.times - time).argmin()])
 
 
-def weigh_evidence(material: Material, weights: BoundaryWeights) -> Evidence:
-    times, scores = moments(material, speech_scores(material, weights))
+def weigh_evidence(material: Material, weights: BoundaryWeights, taste: Taste | None) -> Evidence:
+    scores = speech_scores(material, weights)
+    if taste and len(scores):
+        scores = scores + taste_scores(material, taste)
+    times, scores = moments(material, scores)
     if len(material.slides) > 1:
         scores = weights.with_slides.score(joint_features(material, times, scores))
     duration = material.transcript.duration
@@ -47,7 +52,7 @@ def speech_scores(material: Material, weights: BoundaryWeights) -> Floats:
     if meanings is None:
         return weights.any_language.score(material.speech_features)
     by_grams, by_meaning = (
-        score_grams(transcript, weights.phrasing),
+        score_grams(transcript.texts, transcript.language, weights.phrasing.grams),
         meanings @ np.array(weights.phrasing.dimensions),
     )
     return weights.english.score(

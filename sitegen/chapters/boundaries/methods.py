@@ -21,14 +21,16 @@ from sitegen.chapters.mmtoc.program import (
 from sitegen.chapters.series import Floats
 
 # The support a boundary needs. F1 is highest at half its own value, which slides raise.
-_PRICE = 0.17
-_PRICE_WITH_SLIDES = 0.26
+_PRICE = 0.15
+_PRICE_WITH_SLIDES = 0.23
+_PRICE_OF_CHANCE = 0.4  # Where chapters are short, every moment is near a likely one by chance.
 _OVERLAP = 0.04  # The weight of MMToC's cost beside the learned support.
 _EVENNESS = 0.1
-_SHORT_LECTURE = 720.0
 _SECTION_SUPPORT = 3.0
 _UNDIVIDED_SECTION = 3.0  # In usual lengths.
 _CANDIDATES_A_CHAPTER = 5
+_MUCH_FINER = 1.5
+_APART = 16.0
 _REACH = 50
 
 
@@ -53,11 +55,16 @@ def combined_boundaries(
     return [float(points[at]) for at in found]
 
 
+def density_of_pace(pace: float, duration: float, found: int, sections: Sequence[Section]) -> float:
+    """The density that turns `found` chapters into as many as the author would mark."""
+    density = float(np.clip(pace * duration / usual_length(duration) / found, 0.1, 10))
+    # The sections are the author's too: none is given up, and they are divided only for a much finer taste.
+    return 1.0 if len(sections) > 1 and density < _MUCH_FINER else density
+
+
 def _price(material: Material) -> float:
-    if len(material.slides) > 1:
-        return _PRICE_WITH_SLIDES
-    # In a few minutes of speech, every moment is near a likely one by chance.
-    return _PRICE * float(np.clip(_SHORT_LECTURE / material.transcript.duration, 1, 2))
+    by_chance = 2 * NEARBY / usual_length(material.transcript.duration)
+    return (_PRICE_WITH_SLIDES if len(material.slides) > 1 else _PRICE) + _PRICE_OF_CHANCE * by_chance
 
 
 def _costs(
@@ -73,7 +80,7 @@ def _costs(
         start: _SECTION_SUPPORT + 0.3 * (after - start < SHORTEST)
         for start, after in pairwise(edges.tolist())
     }
-    for time, support in _peaks(evidence, duration, 2 * NEARBY)[:most]:
+    for time, support in _peaks(evidence, duration, _APART)[:most]:
         # The author's sections are divided only where they are long, or many more chapters are asked for.
         section = int(np.searchsorted(edges, time))
         length = edges[section] - (edges[section - 1] if section else 0.0)

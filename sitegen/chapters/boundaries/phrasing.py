@@ -1,34 +1,54 @@
-"""How much an English sentence is worded like the start of a topic, or like its neighbours."""
+"""How much a sentence is worded like the start of a topic, or like its neighbours."""
+
+from array import array
+from collections.abc import Mapping, Sequence
+from itertools import compress, pairwise
 
 import numpy as np
+from scipy import sparse
 
 from sitegen.chapters.series import Features, Floats, shifted, standardised, sum_around
-from sitegen.chapters.transcript import StemmedLine, Transcript
-from sitegen.chapters.weights import Phrasing
-from sitegen.text.words import fold
+from sitegen.text.words import fold, tokens
 
 
-def grams(line: StemmedLine) -> list[str]:
-    """Runs of up to three words, with ^ for the start; and the first four words again, marked with <."""
-    words = ["^", *(fold(token.text) for token in line.tokens)]
-    runs = [" ".join(words[at : at + size]) for size in (2, 3) for at in range(len(words) - size + 1)]
-    return list(dict.fromkeys([*words[1:], *runs, *("<" + word for word in words[1:5])]))
+def grams(text: str, language: str) -> tuple[list[str], float]:
+    """Runs of up to three words, and what each counts for, so that a sentence does not score by its length.
+
+    ^ is the start. The first words and pairs come again, marked with <.
+    """
+    words = ["^", *tokens(fold(text), language)]
+    pairs = [f"{first} {second}" for first, second in pairwise(words)]
+    triples = [f"{pair} {third}" for pair, third in zip(pairs, words[2:], strict=False)]
+    early = ["<" + run for run in (*words[1:5], *pairs[1:8])]
+    return list(dict.fromkeys([*words[1:], *pairs, *triples, *early])), (2 * len(words) + 8) ** -0.5
 
 
-def gram_weight(line: StemmedLine) -> float:
-    """What each gram counts for, so that a long sentence does not score by its length."""
-    return float((2 * len(line.tokens) + 10) ** -0.5)
+def score_grams(texts: Sequence[str], language: str, known: Mapping[str, list[float]]) -> Floats:
+    scores = np.zeros((len(texts), 3))
+    for row, text in enumerate(texts):
+        found, weight = grams(text, language)
+        scores[row] = weight * np.sum([known[gram] for gram in found if gram in known], axis=0)
+    return scores
 
 
-def score_grams(transcript: Transcript, phrasing: Phrasing) -> Floats:
-    nothing, known = [0.0] * 3, phrasing.grams
-    return np.array(
-        [
-            np.sum([nothing, *(known[gram] for gram in grams(line) if gram in known)], axis=0)
-            * gram_weight(line)
-            for line in transcript.lines
-        ]
-    )
+def gram_table(
+    lectures: Sequence[Sequence[str]], language: str, fewest_uses: int
+) -> tuple[list[str], list[sparse.csr_array]]:
+    """The grams, and for each lecture a table with a row for each sentence and a column for each gram."""
+    known: dict[str, int] = {}
+    columns, edges, weights = array("i"), [0], []
+    for text in (text for texts in lectures for text in texts):
+        found, weight = grams(text, language)
+        columns.extend([known.setdefault(gram, len(known)) for gram in found])
+        edges.append(len(columns))
+        weights.append(weight)
+    values = np.repeat(np.array(weights, np.float32), np.diff(edges))
+    kept = np.bincount(np.asarray(columns), minlength=len(known)) >= fewest_uses
+    table = sparse.csr_array((values, columns, np.array(edges, np.int32)), (len(weights), len(known)))[
+        :, kept
+    ]
+    ends = np.cumsum([len(texts) for texts in lectures])
+    return list(compress(known, kept)), [table[first:last] for first, last in pairwise([0, *ends])]
 
 
 def phrasing_features(by_grams: Floats, by_meaning: Floats, starts: Floats) -> Features:

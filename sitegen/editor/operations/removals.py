@@ -95,6 +95,8 @@ class Checked(Operation):
     def apply(self, course: OpenCourse) -> Done:
         lecture = course.lecture(self.lecture)
         if lecture.notes.checked != self.checked:
+            if self.checked and lecture.is_ready and lecture.entry.follows and not lecture.own_chapters:
+                lecture.write_chapters(lecture.chapters)  # A checked lecture no longer follows the others.
             front_matter = lecture.front_matter()
             front_matter.set("checked", "true" if self.checked else "")
             lecture.write_front_matter(front_matter, replace(lecture.notes, checked=self.checked))
