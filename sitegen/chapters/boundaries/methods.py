@@ -24,6 +24,7 @@ from sitegen.chapters.series import Floats
 _PRICE = 0.15
 _PRICE_WITH_SLIDES = 0.23
 _PRICE_OF_CHANCE = 0.4  # Where chapters are short, every moment is near a likely one by chance.
+_BRIEF_TALK = 250.0  # Shorter than any marked lecture. Its few sentences all get high chances.
 _OVERLAP = 0.04  # The weight of MMToC's cost beside the learned support.
 _EVENNESS = 0.1
 _SECTION_SUPPORT = 3.0
@@ -63,8 +64,11 @@ def density_of_pace(pace: float, duration: float, found: int, sections: Sequence
 
 
 def _price(material: Material) -> float:
-    by_chance = 2 * NEARBY / usual_length(material.transcript.duration)
-    return (_PRICE_WITH_SLIDES if len(material.slides) > 1 else _PRICE) + _PRICE_OF_CHANCE * by_chance
+    duration = material.transcript.duration
+    by_chance = _PRICE_OF_CHANCE * 2 * NEARBY / usual_length(duration)
+    if len(material.slides) > 1:
+        return _PRICE_WITH_SLIDES + by_chance
+    return (_PRICE + by_chance) * float(np.clip(_BRIEF_TALK / duration, 1, 1.5))
 
 
 def _costs(
