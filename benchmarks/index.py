@@ -1,34 +1,22 @@
-"""The quality of the back-of-the-book index, and how its cost grows with the course.
+"""How well the index covers people's tags and leads to explanations, and how its cost grows with the course.
 
-Each course's keywords come from a model that saw none of that course's labels. A sample is the 100
-entries whose seeded hash is smallest, so a small change to the index keeps most of it. Entries that
-labels/index_sample.tsv (model-labelled) lacks are listed, and count as bad until they are labelled.
+Each course's keywords come from a model that saw none of that course's labels.
 """
 
 import argparse
-import csv
-import hashlib
 import re
 import time
 from collections.abc import Sequence
-from pathlib import Path
-
-import msgspec
 
 from sitegen.config import IndexSettings
 from sitegen.keywords.extract import find_keywords
 from sitegen.keywords.forms import term_key
 from sitegen.keywords.index import build_index
 from sitegen.keywords.lines import find_mentions, read_lines
-from sitegen.keywords.termhood import Model
 from sitegen.model import IndexEntry, Keyword
 from training import corpus
 from training.corpus import Talk
-from training.index.courses import HELD_OUT_MODELS, courses, slides
-
-LABELS = Path(__file__).parent / "labels" / "index_sample.tsv"
-SEED = "textbook"
-SAMPLE = 100
+from training.index.courses import courses, held_out_model
 
 Found = tuple[Talk, tuple[Keyword, ...]]
 
@@ -37,19 +25,6 @@ def index_of(lectures: Sequence[Found]) -> tuple[IndexEntry, ...]:
     return build_index(
         [(str(n), "en", keywords) for n, (_, keywords) in enumerate(lectures)], IndexSettings()
     )
-
-
-def report_sample(name: str, indexes: Sequence[Sequence[Found]]) -> None:
-    with LABELS.open(encoding="utf-8", newline="") as file:
-        rows = csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        labels = {term: label == "1" for group, label, term in rows if group == name}
-    terms = [entry.term for lectures in indexes for entry in index_of(lectures)]
-    hours = sum(talk.duration for lectures in indexes for talk, _ in lectures) / 3600
-    sample = sorted(terms, key=lambda term: hashlib.sha256(f"{SEED} {term}".encode()).digest())[:SAMPLE]
-    good = sum(labels.get(term, False) for term in sample)
-    print(f"{name}: {len(terms)} entries, {len(terms) / hours:.1f} an hour; {good} of {len(sample)} are good")
-    if unlabelled := [term for term in sample if term not in labels]:
-        print(f"  {len(unlabelled)} are not labelled: {'; '.join(unlabelled)}")
 
 
 def keys_of(terms: Sequence[Keyword | IndexEntry]) -> set[str]:
@@ -99,23 +74,17 @@ def report_growth(lectures: Sequence[Found]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     corpus.add_data_option(parser)
-    data = parser.parse_args().data
-    if not HELD_OUT_MODELS.exists():
-        raise SystemExit("Run `python -m training.index` first: it fits the held-out models.")
-    models = msgspec.json.decode(HELD_OUT_MODELS.read_bytes(), type=dict[str, Model])
-    found, seconds = [], 0.0
-    for course, talks in courses(data).items():
-        for talk in talks:
-            sentences, shown, started = talk.sentences, slides(talk), time.process_time()
-            found.append((talk, find_keywords(sentences, shown, "en", IndexSettings(), (), models[course])))
-            seconds += time.process_time() - started
-    print(f"Keywords take {seconds * 3600 / sum(talk.duration for talk, _ in found):.1f} CPU seconds an hour")
-    transcripts = [lecture for lecture in found if not lecture[0].deck.exists()]
-    report_sample("transcripts as one course", [transcripts])
-    report_sample("lectures with slides", [[lecture] for lecture in found if lecture[0].deck.exists()])
-    report_tags(transcripts)
-    report_explanations(transcripts)
-    report_growth(transcripts)
+    found = []
+    for course, talks in courses(parser.parse_args().data).items():
+        model = held_out_model(course)
+        found += [
+            (talk, find_keywords(talk.sentences, (), "en", IndexSettings(), (), model))
+            for talk in talks
+            if not talk.deck.exists()
+        ]
+    report_tags(found)
+    report_explanations(found)
+    report_growth(found)
 
 
 if __name__ == "__main__":

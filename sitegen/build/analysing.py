@@ -24,6 +24,7 @@ from sitegen.course.corrections.slides import CorrectedSlides
 from sitegen.course.corrections.transcript import CorrectedTranscript, with_speakers
 from sitegen.course.trim import trim_prosody, trim_sentences, trim_slides
 from sitegen.keywords.extract import find_keywords, without_hidden
+from sitegen.keywords.keyphrases import find_topics, key_phrases
 from sitegen.model import CaptionTrack, Chapter, Content, Keyword, Prosody, Sentence, Slide, Span
 from sitegen.running.runner import StageRunner
 from sitegen.slides.decks.align import align_deck
@@ -32,6 +33,7 @@ from sitegen.slides.poster import poster
 from sitegen.spans import without
 from sitegen.summary.prosody import measure_prosody
 from sitegen.summary.score import summarise
+from sitegen.text import embeddings
 from sitegen.text.corrections import apply_replacements
 from sitegen.text.crossing import doubtful_spans
 from sitegen.text.cues import make_cues
@@ -165,7 +167,7 @@ def chapters_of(
     chapters = tuple(Chapter(start, end, "") for start, end in brief.author_spans)
     chapters = chapters or found_chapters(brief, survey, shown, runner)
     if brief.author_spans or brief.corrections:
-        chapters = runner.run("finding key phrases", add_keyphrases, chapters, sentences, slides, language)
+        chapters = _with_key_phrases(chapters, brief, shown, runner)
     if brief.corrections and not brief.author_spans:
         words, pictures = _corrected(brief, survey, runner)
         chapters = retitled(chapters, words.changes + pictures.changes, sentences, slides, language)
@@ -181,7 +183,19 @@ def found_chapters(
         shown = show(replace(brief, corrections=()), survey, runner)
     lecture = (shown.sentences, shown.slides, shown.duration, shown.language)
     taste = brief.taste.load() if brief.taste else None
-    return runner.run("finding chapters", find_chapters, *lecture, brief.chapters, runner, taste)
+    chapters = runner.run("finding chapters", find_chapters, *lecture, brief.chapters, runner, taste)
+    return _with_key_phrases(chapters, brief, shown, runner)
+
+
+def _with_key_phrases(
+    chapters: tuple[Chapter, ...], brief: AnalysisInputs, shown: Shown, runner: StageRunner
+) -> tuple[Chapter, ...]:
+    """The index's model does better than MMToC's salient words only where it knows what phrases mean."""
+    sentences, slides, language = shown.sentences, shown.slides, shown.language
+    if brief.chapters.method == "mmtoc" or language != embeddings.LANGUAGE:
+        return runner.run("finding key phrases", add_keyphrases, chapters, sentences, slides, language)
+    topics = runner.run("finding key phrases", find_topics, sentences, slides, language)
+    return tuple(replace(c, keyphrases=key_phrases(topics, (c.start, c.end))) for c in chapters)
 
 
 def _corrected(

@@ -1,6 +1,5 @@
 """From a lecture's material and a model's weights to its table of contents."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -15,7 +14,6 @@ from sitegen.chapters.mmtoc.cost import mmtoc_boundaries
 from sitegen.chapters.mmtoc.program import SHORTEST
 from sitegen.chapters.parts import part_openers
 from sitegen.chapters.titles.choose import choose_titles
-from sitegen.chapters.titles.keyphrases import key_phrases
 from sitegen.chapters.titles.options import short_forms
 from sitegen.chapters.weights import BoundaryWeights, Weights
 from sitegen.chapters.wording import capitalised
@@ -49,7 +47,7 @@ def table_of_contents(
         Chapter(*span, titles[at], part=parts.get(at, ""), alternatives=choices[at].alternatives)
         for at, span in enumerate(spans)
     ]
-    return with_key_phrases(_without_nameless(chapters), material)
+    return tuple(_without_nameless(chapters))
 
 
 def find_starts(
@@ -75,15 +73,6 @@ def find_starts(
     if taste and taste.pace:
         density *= density_of_pace(taste.pace, transcript.duration, len(place(1.0)) + 1, sections)
     return [0.0, *place(density)], sections
-
-
-def with_key_phrases(chapters: Sequence[Chapter], material: Material) -> tuple[Chapter, ...]:
-    found = key_phrases(
-        material.transcript, material.slides, [(chapter.start, chapter.end) for chapter in chapters]
-    )
-    return tuple(
-        replace(chapter, keyphrases=phrases) for chapter, phrases in zip(chapters, found, strict=True)
-    )
 
 
 def _section_titles(

@@ -6,9 +6,10 @@ from dataclasses import replace
 from sitegen.chapters.boundaries.evidence import speech_scores
 from sitegen.chapters.boundaries.lessons import Lesson, Taste
 from sitegen.chapters.boundaries.taste import lesson_of
-from sitegen.chapters.contents import table_of_contents, with_key_phrases
+from sitegen.chapters.contents import table_of_contents
 from sitegen.chapters.material import Material, embed_sentences
 from sitegen.chapters.titles.choose import choose_titles
+from sitegen.chapters.titles.keyphrases import key_phrases
 from sitegen.chapters.transcript import Transcript
 from sitegen.chapters.weights import shipped_weights
 from sitegen.config import ChapterSettings
@@ -42,9 +43,10 @@ def study_chapters(
 def add_keyphrases(
     chapters: Sequence[Chapter], sentences: Sequence[Sentence], slides: Sequence[Slide], language: str
 ) -> tuple[Chapter, ...]:
-    """Give key phrases to chapters that the author wrote."""
+    """Give chapters MMToC's key phrases."""
     transcript = Transcript(sentences, max((chapter.end for chapter in chapters), default=0.0), language)
-    return with_key_phrases(chapters, Material(transcript, slides, None))
+    found = key_phrases(transcript, slides, [(chapter.start, chapter.end) for chapter in chapters])
+    return tuple(replace(c, keyphrases=phrases) for c, phrases in zip(chapters, found, strict=True))
 
 
 def add_titles(

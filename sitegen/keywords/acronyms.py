@@ -11,14 +11,14 @@ from sitegen.text.lexicon import any_of, everywhere
 from sitegen.text.tagger import Tag
 from sitegen.text.words import is_stop_word, tokens
 
-_ACRONYM = regex.compile(r"(\p{Lu}{2,6})s?")
+_ACRONYM = regex.compile(r"(\p{Lu}{2,6}|\p{Lu}\p{Ll}\p{Lu}{2,4})s?")  # "GANs", "ReLU"
 _INTRODUCES = regex.compile(rf"(?i)(?:[(（]|, {any_of(everywhere().abbreviating)})\s*$")
 _REACH = 4  # Words that may come between the two: "a CNN, which stands for ...".
 
 
 def letters(text: str) -> str:
-    """An acronym's letters in lower case, or nothing when the text is not one."""
-    return found[1].casefold() if (found := _ACRONYM.fullmatch(text)) else ""
+    """An acronym's capitals in lower case, or nothing when the text is not one."""
+    return "".join(filter(str.isupper, found[1])).casefold() if (found := _ACRONYM.fullmatch(text)) else ""
 
 
 def initials(text: str, language: str) -> set[str]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import regex
 from rapidfuzz import fuzz, process
@@ -36,13 +37,13 @@ class Candidate:
 def find_candidates(lines: Sequence[KeyedLine], language: str) -> dict[str, Candidate]:
     alone: dict[str, list[Mention]] = defaultdict(list)
     parts = set()
-    for line in lines:
-        for mention, is_whole in _phrases(line, language):
+    for line, qualified in product(lines, (False, True)):
+        for mention, is_whole in _phrases(line, language, qualified):
             if is_whole:
                 alone["".join(mention.keys)].append(mention)
             else:
                 parts.add("".join(mention.keys))
-    found = find_mentions(lines, (alone.keys() | parts) - keyed_lists(language).general)
+    found = find_mentions(lines, alone.keys() | parts)
     said = {key for line in lines if line.slide is None for key in line.keys}
     return {
         key: Candidate(key, mentions, alone.get(key, ()))
@@ -70,30 +71,42 @@ def _is_clutter(shown: Sequence[Mention], said: Collection[str], language: str) 
     )
 
 
-def _phrases(line: KeyedLine, language: str) -> Iterator[tuple[Mention, bool]]:
-    """Each stretch of words that could be a term, and whether it is a whole noun phrase."""
-    lists, participle = keyed_lists(language), lexicon(language).grammar.participle
-    barred = {
-        at
-        for at, word in enumerate(line.words)
-        if line.keys[at] in lists.qualifiers or not _is_word(word.text)
-    }
-    # "Linked list" and "max pooling" are terms, though a tagger sees verbs in them.
-    participles = {
-        at
-        for at, word in enumerate(line.words)
-        if word.tag is Tag.VERB and at not in barred and re.search(participle, word.text.lower())
-    }
+def _phrases(line: KeyedLine, language: str, qualified: bool) -> Iterator[tuple[Mention, bool]]:
+    """Each stretch of words that could be a term, and whether it is a whole noun phrase.
+
+    Either those without a qualifier, or those with one: "nice hash table", but also "main memory".
+    """
+    lists = keyed_lists(language)
+    qualifiers = {at for at, key in enumerate(line.keys) if key in lists.qualifiers}
+    if qualified and not qualifiers:
+        return
+    barred = {at for at, word in enumerate(line.words) if not _is_word(word.text)}
+    if not qualified:
+        barred |= qualifiers
     for first, end, whole in find_phrases(
         line.text,
         line.words,
         language,
         longest=_MOST_WORDS,
         barred=barred,
-        participles=participles,
+        participles=_verbs_in_names(line, language) - barred,
         links=lists.links,
     ):
-        yield Mention(line, first, end), whole
+        if not qualified or (end - first > 1 and not qualifiers.isdisjoint(range(first, end))):
+            yield Mention(line, first, end), whole
+
+
+def _verbs_in_names(line: KeyedLine, language: str) -> set[int]:
+    """A tagger sees verbs in "linked list", "max pooling" and "about merge sort"."""
+    grammar, articles = lexicon(language).grammar, keyed_lists(language).articles
+    found = set()
+    for at, word in enumerate(line.words):
+        if word.tag is Tag.VERB:
+            before = Mention(line, at, at + 1).neighbours[0]
+            is_named = before in grammar.before_participle or before in articles or (line.is_title and not at)
+            if re.search(grammar.participle, word.text.lower()) or (language == "en" and is_named):
+                found.add(at)
+    return found
 
 
 def _is_word(text: str) -> bool:

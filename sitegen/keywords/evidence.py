@@ -9,10 +9,12 @@ import regex
 from sitegen.keywords.candidates import Candidate
 from sitegen.keywords.forms import keyed_lists
 from sitegen.keywords.lines import Mention
-from sitegen.text.phrases import NOUNS, head_place
+from sitegen.text.lexicon import lexicon
+from sitegen.text.phrases import CONTENT, NOUNS, head_place
 from sitegen.text.tagger import Tag
 from sitegen.text.words import has_frequencies, tokens, zipf
 
+MOST_NAMINGS = 3  # So many settle that a phrase is a term.
 _CODE = regex.compile(r"[\d.]|\b\p{Ll}+\p{Lu}")
 _EVERYDAY = 6.0  # The Zipf frequency at which a word says nothing about a subject.
 _RAREST = 2.0  # Rarer than this, a word is as likely to be misheard as technical.
@@ -100,6 +102,33 @@ def _fragment(candidate: Candidate) -> float:
     return (max(neighbours.values(), default=1) - 1) / len(candidate.mentions)
 
 
+def _namings(candidate: Candidate, language: str) -> int:
+    """How many lines define it by its bare name: "work is the energy that", not "the problem is the".
+
+    A slide that it heads counts as two, if it comes up often.
+    """
+    determiners = keyed_lists(language).articles | lexicon(language).grammar.determiners
+    definitions = {
+        mention.line.text
+        for mention in candidate.alone
+        if is_defined(mention, language)
+        and (before := mention.neighbours[0]) not in determiners
+        and not (before and mention.line.words[mention.first - 1].tag in CONTENT)
+    }
+    is_heading = any(m.line.is_title and len(m.words) == len(m.line.words) for m in candidate.alone)
+    return len(definitions) + 2 * (is_heading and len(candidate.mentions) > 3)
+
+
+def _doubt(candidate: Candidate, namings: int, word_uses: int) -> float:
+    """How far the word lists hold: less each time that the lecture names or repeats it as a term.
+
+    `word_uses` counts the mentions of its commonest noun, few of which a passing description accounts for.
+    """
+    uses = len(candidate.mentions)
+    repeats = (uses - 1) * uses / max(word_uses, uses) if len(candidate.example.words) > 1 else 0
+    return math.exp(-namings / 2 - repeats / 4)
+
+
 def _shape(
     candidate: Candidate, candidates: Mapping[str, Candidate], compounds: Compounds, language: str
 ) -> dict[str, float]:
@@ -114,7 +143,10 @@ def _shape(
     )  # "a linked list"
     shorter = ("".join(keys) for keys in (example.keys[1:], example.keys[:-1]) if len(keys) > 1)
     core = max((len(candidates[key].mentions) for key in shorter if key in candidates), default=0)
+    namings = _namings(candidate, language)
+    doubt = _doubt(candidate, namings, max(counts, default=0))
     return {
+        "named": min(namings, MOST_NAMINGS),
         "tf_idf": math.log(len(candidate.mentions) + 0.5) * max(rarity),
         "rarest": max(rarity),
         "commonest": min(rarity),
@@ -125,15 +157,17 @@ def _shape(
         "long": len(words) > 2,
         "cohesion": is_compound * min(len(candidate.mentions) / (min(counts, default=9) + 1), 1),
         "variant": math.log(max(core / len(candidate.mentions), 1)),  # "simple neural net"
-        "doubtful": any(key in lists.doubtful for key in example.keys),
-        "vague_ending": example.keys[-1] in lists.endings,
+        "doubtful": doubt * any(key in lists.doubtful for key in example.keys),
+        "vague_ending": doubt * (example.keys[-1] in lists.endings),
         "opens_with_adjective": example.words[0].tag is Tag.ADJECTIVE,
         # "X of Y" is seldom a term in English, but it is how Spanish and Hindi make compounds.
         "linked": language == "en" and len(words) < len(example.words),
         "opens_with_verb": example.words[0].tag is Tag.VERB and not has_article,
         "ends_with_verb": example.words[-1].tag is Tag.VERB,
-        "general_head": example.keys[head_place(language)] in lists.general,
-        "general_part": sum(key in lists.general for key in example.keys) / len(example.keys),
+        "qualified": doubt * any(key in lists.qualifiers for key in example.keys),
+        "general": doubt * (candidate.key in lists.general),
+        "general_head": doubt * (example.keys[head_place(language)] in lists.general),
+        "general_part": doubt * sum(key in lists.general for key in example.keys) / len(example.keys),
         "name": sum(word.tag is Tag.NAME for word in example.words) / len(example.words),
         "acronym": any(word[:2].isupper() for word in words),
         "code": _CODE.search(example.text) is not None,

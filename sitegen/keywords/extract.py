@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from sitegen.config import IndexSettings
 from sitegen.keywords.acronyms import find_acronyms
@@ -46,16 +47,10 @@ def find_keywords(
 
     Terms of the glossary and of `settings` are kept wherever they occur, with a weight of one.
     """
-    model = model or bundled_model()
-    lines = read_lines(sentences, slides, language)
-    hours = _hours(sentences, slides)
-    terms = shortlist(lines, language, model, shortlist_size(hours))
-    chances = model.chances([t.text for t in terms.values()], [t.features for t in terms.values()], language)
-    for term, chance in zip(terms.values(), chances, strict=True):
-        term.chance = chance
-    terms = _apply_settings(_choose(terms, hours), lines, language, settings, glossary)
+    lines, weighed = weigh_terms(tuple(sentences), tuple(slides), language, model)
+    terms = _apply_settings(_choose(weighed, _hours(sentences, slides)), lines, language, settings, glossary)
 
-    own = _outside_longer_terms({key: term.mentions for key, term in terms.items()})
+    own = outside_longer_terms({key: term.mentions for key, term in terms.items()})
     aligned = align_slide_terms(own, lines, slides)
     keywords = []
     for key, term in sorted(terms.items(), key=lambda item: -item[1].chance * math.log1p(len(own[item[0]]))):
@@ -72,6 +67,22 @@ def find_keywords(
             )
         )
     return tuple(keywords)
+
+
+@lru_cache(maxsize=2)  # A lecture's keywords and its key phrases both start here.
+def weigh_terms(
+    sentences: tuple[Sentence, ...], slides: tuple[Slide, ...], language: str, model: Model | None
+) -> tuple[Sequence[KeyedLine], Mapping[str, KeywordDraft]]:
+    """The lines, and the shortlist with each one's chance of being a term, less those who speak."""
+    model = model or bundled_model()
+    lines = read_lines(sentences, slides, language)
+    terms = shortlist(lines, language, model, shortlist_size(_hours(sentences, slides)))
+    chances = model.chances([t.text for t in terms.values()], [t.features for t in terms.values()], language)
+    for term, chance in zip(terms.values(), chances, strict=True):
+        term.chance = chance
+    speakers = {sentence.speaker for sentence in sentences}
+    names = {term_key(name, language) for speaker in speakers for name in (speaker, *speaker.split())}
+    return lines, {key: term for key, term in terms.items() if key not in names or term.text.islower()}
 
 
 def _hours(sentences: Sequence[Sentence], slides: Sequence[Slide]) -> float:
@@ -117,7 +128,7 @@ def _choose(terms: Mapping[str, KeywordDraft], hours: float) -> dict[str, Keywor
     fewest = max(_FEWEST, hours * _FEWEST_PER_HOUR)
     ranked = sorted(terms.items(), key=lambda item: -item[1].chance)
     return {
-        key: term
+        key: replace(term)  # A copy, for the settings to change.
         for rank, (key, term) in enumerate(ranked)
         if term.chance >= (_PLAUSIBLE if rank < fewest else _LIKELY)
     }
@@ -163,7 +174,7 @@ def without_hidden(keywords: Sequence[Keyword], hide: Sequence[str], language: s
     )
 
 
-def _outside_longer_terms(mentions: Mapping[str, Sequence[Mention]]) -> dict[str, Sequence[Mention]]:
+def outside_longer_terms(mentions: Mapping[str, Sequence[Mention]]) -> dict[str, Sequence[Mention]]:
     """Drop mentions inside a longer term ("tree" in "binary tree"), unless no spoken one would be left."""
     by_line = defaultdict(list)
     for found in mentions.values():

@@ -9,6 +9,7 @@ from sitegen.text.lexicon import Index, Words, irregular_singulars, lexicon
 from sitegen.text.words import fold, lemma, stem, tokens, zipf
 
 _BRITISH = regex.compile(r"(?<=\w{4})is(?=(?:ation|er|ed|ing)$)")
+_PLURAL_ACRONYM = regex.compile(r"\w\p{Lu}s$")  # "GANs", "ReLUs"
 
 
 @lru_cache(maxsize=200_000)
@@ -24,7 +25,7 @@ def term_key(term: str, language: str) -> str:
 
 @cache
 def keyed_lists(language: str) -> Index:
-    """A language's lists for the index, with all words but `links` and `articles` as `term_key`s."""
+    """A language's lists for the index, with those that count against a phrase as `term_key`s."""
     lists = lexicon(language).index
     keyed = {
         name: Words(term_key(word, language) for word in getattr(lists, name))
@@ -38,8 +39,12 @@ def _english_singular(written: str) -> str:
     word = fold(written).removesuffix("'s")
     if singular := irregular_singulars("en").get(word):
         return singular
-    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
-        return word[:-1] if written[:-1].isupper() and len(word) > 2 and written[-1] == "s" else word
+    if _PLURAL_ACRONYM.search(written):
+        return word[:-1]
+    if len(word) < 4 or not word.endswith("s") or word.endswith("ss"):
+        return word
+    if word.endswith(("us", "is")):  # "gpus" and "menus", but not "corpus" or "basis".
+        return word[:-1] if zipf(word[:-1], "en") > zipf(word, "en") else word
     if written.isupper() and not any(vowel in word for vowel in "aeiou"):
         return word  # HTTPS is not more than one HTTP.
     base = lemma(word, "en").casefold()

@@ -9,16 +9,18 @@ from importlib.resources import files
 import msgspec
 import numpy as np
 
+from sitegen.keywords.evidence import MOST_NAMINGS
 from sitegen.keywords.meaning import Meaning, meanings
 from sitegen.linear import Linear
 from sitegen.text import embeddings
 
 MODEL_FILE = "termhood.json"
+_NAMED_ODDS = 2.0  # Log odds.
 
 Features = Mapping[str, float]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Model:
     usage: Linear  # From the lecture's use of a phrase alone, so for any language.
     english: Linear  # From that and the phrase's meaning.
@@ -28,9 +30,9 @@ class Model:
         return float(self.usage.score(used))
 
     def english_odds(self, used: Features, meant: Meaning) -> float:
-        return float(self.english.score({**used, **meant.features})) + float(
-            np.array(self.meaning) @ meant.vector
-        )
+        odds = float(self.english.score({**used, **meant.features}) + np.array(self.meaning) @ meant.vector)
+        # MiniLM knows only the everyday sense of "work" or "interest", and the lecture knows better.
+        return max(odds, _NAMED_ODDS) if used["named"] >= MOST_NAMINGS else odds
 
     def chances(self, terms: Sequence[str], features: Sequence[Features], language: str) -> list[float]:
         if language == embeddings.LANGUAGE and self.meaning:

@@ -67,10 +67,11 @@ class Titles(_Table, frozen=True):
 class Index(_Table, frozen=True):
     links: Words = Words()  # These join two nouns into one term: "degrees of freedom".
     articles: Words = Words()
-    qualifiers: Words = Words()  # These describe a thing in passing, and so are no part of its name.
+    # The next four count against a phrase, and ban none.
+    qualifiers: Words = Words()  # These describe a thing in passing, and so are seldom part of its name.
     doubtful: Words = Words()  # These describe, or spell a formula, but are in a few terms: "large model".
     endings: Words = Words()  # These end hardly any term: "the attention paper".
-    general: Words = Words()  # Nouns that are not a term alone, though they may be part of one.
+    general: Words = Words()  # Nouns that are a term alone in few subjects: "work".
     defined_before: Pattern = NEVER  # What comes just before a term that is being defined.
     defined_after: Pattern = NEVER
     announces: Pattern = NEVER  # A sentence that only announces a topic.

@@ -27,7 +27,7 @@ def find(tmp_path_factory):
             assert (found[0].start, found[-1].end) == (0, duration)
             assert all(one.start < one.end == other.start for one, other in pairwise(found))
             assert len({chapter.title.casefold() for chapter in found}) == len(found)
-            assert all(len(chapter.title.split()) <= 7 and len(chapter.keyphrases) <= 3 for chapter in found)
+            assert all(len(chapter.title.split()) <= 7 for chapter in found)
             assert len(found) == 1 or all(chapter.title for chapter in found)
             return found
 
@@ -45,7 +45,6 @@ def test_speech_alone_gives_its_topics(find, method):
     assert starts_of(chapters) == starts
     for chapter, topic in zip(chapters, TOPICS, strict=True):
         assert topic in chapter.title.lower()
-        assert topic in " ".join(chapter.keyphrases).lower()
 
 
 def test_each_chapter_offers_other_titles(find):
@@ -216,7 +215,7 @@ def test_any_input_gives_a_table_of_contents(find, said, shown, method, language
     assert find(sentences, slides, 400, language, method=method, density=density)
 
 
-def test_the_authors_chapters_get_key_phrases_and_nothing_else():
+def test_mmtoc_gives_chapters_key_phrases_and_nothing_else():
     sentences, starts, duration = spoken(TOPICS.values())
     written = [Chapter(start, end, "Mine") for start, end in pairwise([*starts, duration, duration + 60])]
     *filled, silent = add_keyphrases(written, sentences, (), "en")

@@ -68,6 +68,9 @@ def test_an_acronym_joins_its_long_form():
         ("en", "Data Sets", "dataset"),
         ("en", "Jacobian matrices", "jacobian matrix"),
         ("en", "GANs", "GAN"),
+        ("en", "ReLUs", "ReLU"),
+        ("en", "gpus", "GPU"),
+        ("en", "APIs", "api"),
         ("en", "leaves", "leaf"),
         ("en", "regularisation", "regularization"),
         ("en", "Bayes's rule", "Bayes's rules"),
@@ -87,6 +90,17 @@ def test_inflections_are_one_term(language, one, other):
 )
 def test_different_terms_stay_apart(one, other):
     assert term_key(one, "en") != term_key(other, "en")
+
+
+@pytest.mark.parametrize("word", ["corpus", "basis", "loss", "virus", "axis"])
+def test_a_singular_in_s_keeps_it(word):
+    assert term_key(word, "en") == word
+
+
+def test_an_acronym_in_mixed_case_is_one_entry_with_its_plural():
+    lines = ["This is called a rectified linear unit, or ReLU.", "We add two ReLUs.", "ReLUs are cheap."]
+    (found,) = [k for k in keywords(lines).values() if "relu" in f"{k.term} {k.aliases}".lower()]
+    assert (found.term, found.aliases, len(found.times)) == ("rectified linear unit", ("ReLU",), 3)
 
 
 def test_warping_keeps_the_slides_order():

@@ -24,7 +24,7 @@ from sitegen.keywords.meaning import Meaning, meanings, phrase_meaning
 from sitegen.keywords.termhood import Model
 from sitegen.linear import Linear
 from training import corpus
-from training.index.courses import HELD_OUT_MODELS, courses, slides
+from training.index.courses import HELD_OUT_MODELS, SCORING_ONLY, courses, slides
 
 LABELS = Path(__file__).parent / "labels.tsv"
 _NO_LECTURE = "other-subjects"
@@ -45,7 +45,7 @@ def examples(data: Path) -> list[Example]:
     labels = {(course, term_key(term, "en")): label == "1" for course, label, term in rows}
     found: dict[tuple[str, str], Example] = {}
     for course, talks in courses(data).items():
-        for talk in talks:
+        for talk in talks if course not in SCORING_ONLY else ():
             lines = read_lines(talk.sentences, slides(talk), "en")
             # Labelled phrases count wherever they rank, or each fit would narrow what the next one sees.
             ranked = shortlist(lines, "en", termhood.bundled_model(), None)
@@ -53,9 +53,8 @@ def examples(data: Path) -> list[Example]:
             terms = {
                 key: ranked[key] for rank, key in enumerate(ranked) if rank < size or (course, key) in labels
             }
-            for (key, term), meaning in zip(
-                terms.items(), meanings([t.text for t in terms.values()]), strict=True
-            ):
+            meant = meanings([t.text for t in terms.values()])
+            for (key, term), meaning in zip(terms.items(), meant, strict=True):
                 known = found.get((course, key))
                 if (course, key) in labels and (not known or known.usage["count"] < term.features["count"]):
                     found[course, key] = Example(course, labels[course, key], dict(term.features), meaning)

@@ -3,14 +3,17 @@
 from collections import defaultdict
 from pathlib import Path
 
+import msgspec
 import pypdfium2
 
+from sitegen.keywords.termhood import Model, bundled_model
 from sitegen.model import Slide
 from training import corpus
 from training.corpus import Talk
 
 # For each course, a model that saw none of its labels.
 HELD_OUT_MODELS = Path(__file__).parents[1] / "work" / "index_models.json"
+SCORING_ONLY = ("nyu-dl-2020",)  # Its terms are non-commercial, so no weights are fitted on it.
 
 
 def courses(data: Path) -> dict[str, list[Talk]]:
@@ -19,6 +22,15 @@ def courses(data: Path) -> dict[str, list[Talk]]:
     for talk in corpus.chaptered(data):
         found[talk.source].append(talk)
     return dict(found) | {talk.name: [talk] for talk in corpus.slide_lectures(data)}
+
+
+def held_out_model(course: str) -> Model:
+    """A model that saw none of a course's labels."""
+    if not HELD_OUT_MODELS.exists():
+        raise SystemExit("Run `python -m training.index` first: it fits the held-out models.")
+    if course in SCORING_ONLY:
+        return bundled_model()
+    return msgspec.json.decode(HELD_OUT_MODELS.read_bytes(), type=dict[str, Model])[course]
 
 
 def slides(talk: Talk) -> list[Slide]:

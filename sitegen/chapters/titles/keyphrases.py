@@ -1,4 +1,4 @@
-"""A chapter's key phrases: the commonest phrases around its most salient words (MMToC, section 7)."""
+"""MMToC's key phrases: the commonest phrases around a chapter's most salient words (section 7)."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
