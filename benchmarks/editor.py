@@ -4,6 +4,7 @@ The course is made and built once, and kept. Each run starts from it with no cor
 """
 
 import argparse
+import compileall
 import json
 import random
 import re
@@ -19,6 +20,7 @@ from statistics import median
 from typing import Any
 from urllib.request import Request, urlopen
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.commands import SITEGEN, WORK, ffmpeg, new_course
@@ -55,8 +57,13 @@ def reset_course() -> None:
 
 
 class Editor:
-    def __init__(self, address: str) -> None:
-        self.address = address
+    def __init__(self, address: str, pid: int) -> None:
+        self.address, self._process = address, psutil.Process(pid)
+
+    @property
+    def cpu_seconds(self) -> float:
+        """The server's own, without its builds'. Unlike the clock, it holds on a busy machine."""
+        return sum(self._process.cpu_times()[:2])
 
     def text(self, path: str) -> str:
         with urlopen(self.address + path) as response:
@@ -90,7 +97,7 @@ def started() -> Iterator[Editor]:
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout
-            yield Editor(re.findall(r"http\S+", process.stdout.readline())[0])
+            yield Editor(re.findall(r"http\S+", process.stdout.readline())[0], process.pid)
         finally:
             process.terminate()
 
@@ -106,7 +113,7 @@ def report(label: str, seconds: list[float]) -> None:
 
 
 def opening(runs: int) -> None:
-    command, lecture = [], []
+    command, lecture, server, drawing = [], [], [], []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for _ in range(runs):
@@ -116,14 +123,21 @@ def opening(runs: int) -> None:
                 page.goto(editor.address, wait_until="commit")
                 page.wait_for_function("document.querySelector('main a[href*=\"lectures/24\"]')")
                 command.append(time.perf_counter() - before)
+                server.append(editor.cpu_seconds)
+                metrics = page.context.new_cdp_session(page)
+                metrics.send("Performance.enable", {"timeDomain": "threadTicks"})
                 before = time.perf_counter()
                 page.goto(f"{editor.address}lectures/{SLUG}/", wait_until="commit")
                 page.wait_for_function("document.querySelector('#words')?.textContent.length > 50000")
                 page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
                 lecture.append(time.perf_counter() - before)
+                measured = metrics.send("Performance.getMetrics")["metrics"]
+                drawing += [each["value"] for each in measured if each["name"] == "TaskDuration"]
                 page.close()
     report("From the command to the course on screen", command)
+    report("  the server's CPU time", server)
     report("Then the lecture on screen", lecture)
+    report("  the page's CPU time", drawing)
 
 
 def edits(lecture: Any, terms: list[str], chance: random.Random) -> Iterator[tuple[str, dict[str, Any], str]]:
@@ -146,15 +160,19 @@ def editing(editor: Editor, rounds: int, corrections: int) -> None:
     doubts = sum(len(each["doubts"]) for each in lecture["sentences"])
     print(f"{words} words, {doubts} doubts, {len(lecture['slides'])} slides, {len(terms)} index entries")
     saved: dict[str, list[float]] = {"words": []}
+    cpu_before = editor.cpu_seconds
     for sentence in chance.sample(lecture["sentences"], corrections):
         start, end, was = chance.choice(sentence["words"])
         seconds, reply = editor.edit("words", start=start, end=end, was=was, text=was.strip() + "s")
         saved["words"].append(seconds)
         time.sleep(0.05)
-    previewed = []
+    print(
+        f"The server's CPU time for a word: mean {(editor.cpu_seconds - cpu_before) / corrections * 1000:.0f} ms"
+    )
+    previewed, previewing = [], []
     for _ in range(rounds):
         for op, fields, expected in edits(reply["lecture"], terms, chance):
-            before = time.perf_counter()
+            before, cpu_before = time.perf_counter(), editor.cpu_seconds
             seconds, reply = editor.edit(op, **fields)
             saved.setdefault(op, []).append(seconds)
             if expected:
@@ -162,10 +180,12 @@ def editing(editor: Editor, rounds: int, corrections: int) -> None:
             else:
                 assert f">{fields['term']}<" not in editor.text("preview/terms/"), op
             previewed.append(time.perf_counter() - before)
+            previewing.append(editor.cpu_seconds - cpu_before)
             time.sleep(chance.uniform(0, 2))  # So that builds start, and edits meet them.
     for op, seconds in saved.items():
         report(f"Acknowledged, {op}", seconds)
     report("In the previewed page", previewed)
+    report("  the server's CPU time", previewing)
     editor.settle()
     start, end, was = reply["lecture"]["sentences"][7]["words"][0]
     before = time.perf_counter()
@@ -180,6 +200,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=4, help="of one edit of each kind")
     parser.add_argument("--corrections", type=int, default=300, help="of words, made first")
     arguments = parser.parse_args()
+    compileall.compile_dir(Path(__file__).parents[1] / "sitegen", quiet=1)  # As an installation does.
     if not COURSE.exists():
         make_course(arguments.data)
     reset_course()

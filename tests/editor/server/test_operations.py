@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from sitegen.build import media
 from sitegen.cli.main import run
-from sitegen.editor.snapshot import Place
+from sitegen.editor.snapshot import Place, load_snapshot
 from sitegen.editor.whole_words import whole_words
 from sitegen.model import Sentence, Word
 from tests.courses import contents, fresh_copy
@@ -121,6 +121,7 @@ def test_deleted_words_are_nowhere_in_the_site_even_if_they_are_heard_differentl
     (desk.course / "b.vtt").write_text(desk.file("b.vtt").replace("orblat", "orblet"))
     desk.build()
     assert not any(b"orble" in data or b"orblat" in data for data in published(desk.course))
+    assert sum("no longer fits" in warning for warning in load_snapshot(desk.course).warnings) == 2
     first, second = desk.get("lectures/b")["problems"]
     assert "no longer fits" in first["message"] and desk.get("course")["lectures"][1]["problems"] == 2
     desk.edit("problem", "b", problem=first["id"], action="keep")
