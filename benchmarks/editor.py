@@ -166,9 +166,8 @@ def editing(editor: Editor, rounds: int, corrections: int) -> None:
         seconds, reply = editor.edit("words", start=start, end=end, was=was, text=was.strip() + "s")
         saved["words"].append(seconds)
         time.sleep(0.05)
-    print(
-        f"The server's CPU time for a word: mean {(editor.cpu_seconds - cpu_before) / corrections * 1000:.0f} ms"
-    )
+    mean = (editor.cpu_seconds - cpu_before) / corrections
+    print(f"The server's CPU time for a word: mean {mean * 1000:.0f} ms")
     previewed, previewing = [], []
     for _ in range(rounds):
         for op, fields, expected in edits(reply["lecture"], terms, chance):
