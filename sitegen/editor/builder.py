@@ -68,6 +68,7 @@ def refresh(order: Order, send: Send) -> None:
             attempts,
         ):
             gatherer.add_playable_copies(briefed, attempts)
+            gatherer.add_first_levels(briefed, attempts)
             send(Idling())
             gatherer.add_levels(briefed, attempts)
 

@@ -98,6 +98,11 @@ class Gatherer:
     def add_playable_copies(self, briefed: Sequence[Briefed], attempts: Attempts) -> None:
         attempts.each(self._add_copy, [each.surveyed for each in self._of_wanted(briefed)])
 
+    def add_first_levels(self, briefed: Sequence[Briefed], attempts: Attempts) -> None:
+        """Those of the lecture last opened, if it has none: a run of edits would put them off for ever."""
+        latest = [each for each in self._of_wanted(briefed) if each.source.name == self._wanted[0]]
+        self.add_levels([e for e in latest if not self.snapshot.lectures[e.source.name].levels], attempts)
+
     def add_levels(self, briefed: Sequence[Briefed], attempts: Attempts) -> None:
         attempts.each(self._add_levels, self._of_wanted(briefed), at_once=1)
 

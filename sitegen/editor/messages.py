@@ -12,7 +12,7 @@ class Order:
     course: Path
     options: Options
     names: tuple[str, ...]  # Of the lectures that the editor knows.
-    wanted: tuple[str, ...]  # Those that the author has open.
+    wanted: tuple[str, ...]  # Those that the author has open, the latest first.
     deploy: bool = False
 
 
