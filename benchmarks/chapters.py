@@ -1,4 +1,4 @@
-"""Chapter boundaries and titles against marked ones. No lecture is scored by weights that saw it."""
+"""Chapter boundaries against marked ones. No lecture is scored by weights that saw it."""
 
 import argparse
 from collections import defaultdict
@@ -14,20 +14,16 @@ from benchmarks import chapter_baselines as baselines
 from sitegen.chapters.boundaries.evidence import speech_scores
 from sitegen.chapters.boundaries.taste import learn_taste, lesson_of
 from sitegen.chapters.contents import find_starts
-from sitegen.chapters.titles.choose import assign_titles, rank_options
-from sitegen.chapters.titles.keyphrases import key_phrases
 from sitegen.chapters.weights import BoundaryWeights
 from sitegen.config import ChapterSettings
 from training import corpus
 from training.chapters.boundaries import ENGLISH_ONLY, BoundaryTrainer, fit_speech, slide_rows, with_slides
 from training.chapters.examples import TRAINING_SLIDE_LECTURES, training_examples
 from training.chapters.lectures import SLIDE_SOURCE, Marked, marked_lectures
-from training.chapters.scores import balanced_f1, boundary_f1, by_source, marks, pk, rouge_1
-from training.chapters.titles import TitleTrainer
+from training.chapters.scores import balanced_f1, boundary_f1, by_source, marks, pk
 
 Starts = Mapping[Marked, Sequence[float]]
 
-_TITLE_FOLDS = 3
 _DRAWS = 5
 _MODALITIES = {
     "without sound": ("sound",),
@@ -170,66 +166,17 @@ def score_taste(weights: Mapping[Marked, BoundaryWeights]) -> None:
     print_table("Taste", ("F1 before", "F1 after", "found / marked before", "after"), rows)
 
 
-def score_titles(trainer: TitleTrainer, lectures: list[Marked], listing: bool) -> None:
-    with_decks = [one for one in lectures if one.source == SLIDE_SOURCE]
-    sources = sorted({one.source for one in lectures} - {SLIDE_SOURCE})
-    folds = [[one for one in lectures if one.source == source] for source in sources]
-    folds += [with_decks[first::_TITLE_FOLDS] for first in range(_TITLE_FOLDS)]
-    ours, papers = {}, {}
-    for fold in folds:
-        weights = trainer.train([one for one in lectures if one not in fold])
-        for one in fold:
-            ranked = [rank_options(one.material, words, weights) for words in trainer.words[one]]
-            ours[one] = assign_titles(ranked, corpus.LANGUAGE, {}, ())
-            spans = [(chapter.start, chapter.end) for chapter in one.chapters]
-            papers[one] = [
-                ", ".join(found) for found in key_phrases(one.material.transcript, one.material.slides, spans)
-            ]
-
-    def row(titles: Mapping[Marked, list[str]], stemmed: bool) -> list[float]:
-        means = source_means(
-            {
-                one: fmean(
-                    rouge_1(title, chapter.title, stemmed)
-                    for title, chapter in zip(found, one.chapters, strict=True)
-                )
-                for one, found in titles.items()
-            }
-        )
-        return [
-            *(means[source] for source in sources),
-            fmean(means[source] for source in sources),
-            means[SLIDE_SOURCE],
-        ]
-
-    rows = [
-        ("key phrases", row(papers, True)),
-        ("titles", row(ours, True)),
-        ("titles, unstemmed", row(ours, False)),
-    ]
-    print_table("ROUGE-1 F", (*sources, "transcripts", SLIDE_SOURCE), rows)
-    if listing:
-        for one, found in ours.items():
-            for title, chapter in zip(found, one.chapters, strict=True):
-                print(f"{one.source}: {title} <- {chapter.title}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     corpus.add_data_option(parser)
-    parser.add_argument("--only", choices=["boundaries", "titles"])
-    parser.add_argument("--list", action="store_true", help="print each title beside the marked one")
-    arguments = parser.parse_args()
-    lectures = marked_lectures(arguments.data)
-    if arguments.only != "titles":
-        trainer = BoundaryTrainer(training_examples(arguments.data, lectures))
-        speech = held_out(trainer, lectures)
-        weights = for_each(lectures, speech)
-        score_boundaries(weights)
-        score_modalities(trainer, lectures, speech)
-        score_taste(only(weights, slides=False))
-    if arguments.only != "boundaries":
-        score_titles(TitleTrainer(lectures), lectures, arguments.list)
+    data = parser.parse_args().data
+    lectures = marked_lectures(data)
+    trainer = BoundaryTrainer(training_examples(data, lectures))
+    speech = held_out(trainer, lectures)
+    weights = for_each(lectures, speech)
+    score_boundaries(weights)
+    score_modalities(trainer, lectures, speech)
+    score_taste(only(weights, slides=False))
 
 
 if __name__ == "__main__":

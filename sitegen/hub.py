@@ -13,6 +13,7 @@ from sitegen.watchdog import TICK, carry_on
 # Shipped weights and measured figures depend on these exact files. Any other model is taken as first found.
 REVISIONS = {
     "Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9",
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
     "openai/whisper-tiny": "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
     "openai/whisper-tiny.en": "87c7102498dcde7456f24cfd30239ca606ed9063",
     "openai/whisper-base": "e37978b90ca9030d5170a5c07aadb050351a65bb",

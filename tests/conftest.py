@@ -2,10 +2,12 @@ import os
 import shutil
 import subprocess
 from contextlib import ExitStack
+from functools import wraps
 
 import pytest
 from hypothesis import settings
 
+from sitegen.chapters.titles import writer
 from sitegen.cli.main import ONE_THREAD
 from sitegen.running.runner import open_runner
 from sitegen.server import serving
@@ -32,6 +34,22 @@ def _no_programs_when_quick(pytestconfig):
     with pytest.MonkeyPatch.context() as patch:
         if pytestconfig.getoption("quick"):
             patch.setattr(subprocess.Popen, "_execute_child", lambda *_: pytest.skip("starts a program"))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _titles_are_written_once():
+    """Many tests build the same few lectures, each with a new cache."""
+    write, written = writer._write, {}
+
+    @wraps(write)
+    def remembering(task):
+        if (key := tuple(task.prompts)) not in written:
+            written[key] = write(task)
+        return written[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(writer, "_write", remembering)
         yield
 
 

@@ -183,7 +183,9 @@ def found_chapters(
         shown = show(replace(brief, corrections=()), survey, runner)
     lecture = (shown.sentences, shown.slides, shown.duration, shown.language)
     taste = brief.taste.load() if brief.taste else None
-    chapters = runner.run("finding chapters", find_chapters, *lecture, brief.chapters, runner, taste)
+    chapters = runner.run(
+        "finding chapters", find_chapters, *lecture, brief.chapters, runner, taste, brief.writes_titles
+    )
     return _with_key_phrases(chapters, brief, shown, runner)
 
 

@@ -65,6 +65,7 @@ def _brief(
         glossary=glossary,
         index=settings.index,
         chapters=settings.chapters,
+        writes_titles=settings.speech.quality != "fast",
         corrections=lecture.source.corrections,
     )
     trimmed = chapters

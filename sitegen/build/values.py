@@ -129,6 +129,7 @@ class AnalysisInputs:
     glossary: tuple[str, ...]
     index: IndexSettings
     chapters: ChapterSettings
+    writes_titles: bool
     corrections: tuple[Correction, ...]
     author_spans: tuple[Span, ...] = ()  # Of the author's chapters, trimmed.
     taste: Saved[Taste] | None = None  # Of the author's chapters in other lectures.

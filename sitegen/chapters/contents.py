@@ -13,20 +13,20 @@ from sitegen.chapters.material import Material
 from sitegen.chapters.mmtoc.cost import mmtoc_boundaries
 from sitegen.chapters.mmtoc.program import SHORTEST
 from sitegen.chapters.parts import part_openers
-from sitegen.chapters.titles.choose import choose_titles
+from sitegen.chapters.titles.choose import choose_part_titles, choose_titles
 from sitegen.chapters.titles.options import short_forms
-from sitegen.chapters.weights import BoundaryWeights, Weights
-from sitegen.chapters.wording import capitalised
+from sitegen.chapters.titles.weights import title_weights
+from sitegen.chapters.weights import BoundaryWeights
 from sitegen.config import ChapterSettings
 from sitegen.model import Chapter
 
 
 def table_of_contents(
-    material: Material, settings: ChapterSettings, weights: Weights, taste: Taste | None = None
+    material: Material, settings: ChapterSettings, weights: BoundaryWeights, taste: Taste | None = None
 ) -> tuple[Chapter, ...]:
     transcript = material.transcript
-    starts, sections = find_starts(material, settings, weights.boundaries, taste)
-    marked = _section_titles(starts, sections, transcript.duration, transcript.language)
+    starts, sections = find_starts(material, settings, weights, taste)
+    marked = _section_titles(starts, sections, material)
     openers = part_openers(material, starts, list(marked))
     # A section that is a part gives its title to the part, unless the part is only one chapter.
     divided = {first for first, last in pairwise([*openers, len(starts)]) if last - first > 1}
@@ -34,14 +34,14 @@ def table_of_contents(
     named = {at: title for at, title in marked.items() if at not in given}
 
     spans = list(pairwise([*starts, transcript.duration]))
-    choices = choose_titles(material, spans, weights.titles, given, list(named.values()))
+    choices = choose_titles(material, spans, title_weights(), given, list(named.values()))
     titles = [choice.title for choice in choices]
     part_spans = list(pairwise([*(starts[at] for at in openers), transcript.duration]))
+    contents = [list(filter(None, titles[first:last])) for first, last in pairwise([*openers, len(starts)])]
     settled = {number: named[at] for number, at in enumerate(openers) if at in named}
-    part_choices = (
-        choose_titles(material, part_spans, weights.titles, settled, titles, fewest_uses=3) if openers else []
+    part_titles = (
+        choose_part_titles(material, part_spans, contents, title_weights(), settled) if openers else []
     )
-    part_titles = [choice.title for choice in part_choices]
     parts = dict(zip(openers, part_titles, strict=True)) if sum(map(bool, part_titles)) > 1 else {}
     chapters = [
         Chapter(*span, titles[at], part=parts.get(at, ""), alternatives=choices[at].alternatives)
@@ -75,10 +75,9 @@ def find_starts(
     return [0.0, *place(density)], sections
 
 
-def _section_titles(
-    starts: list[float], sections: list[Section], duration: float, language: str
-) -> dict[int, str]:
+def _section_titles(starts: list[float], sections: list[Section], material: Material) -> dict[int, str]:
     """A section names the chapter in whose first third it starts; of several, the longest does."""
+    duration, language = material.transcript.duration, material.transcript.language
     titles: dict[int, str] = {}
     ends = [*(section.start for section in sections), duration][1:]
     for at, (start, end) in enumerate(pairwise([*starts, duration])):
@@ -88,7 +87,7 @@ def _section_titles(
             if start <= section.start < start + (end - start) / 3
             and (forms := short_forms(section.title, language))
         ]
-        if held and (title := capitalised(max(held)[1])) not in titles.values():
+        if held and (title := material.spelling.title(max(held)[1])) not in titles.values():
             titles[at] = title
     return titles
 

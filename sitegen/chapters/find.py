@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from sitegen.chapters.boundaries.evidence import speech_scores
 from sitegen.chapters.boundaries.lessons import Lesson, Taste
@@ -10,6 +11,8 @@ from sitegen.chapters.contents import table_of_contents
 from sitegen.chapters.material import Material, embed_sentences
 from sitegen.chapters.titles.choose import choose_titles
 from sitegen.chapters.titles.keyphrases import key_phrases
+from sitegen.chapters.titles.weights import title_weights
+from sitegen.chapters.titles.writer import suggest_titles
 from sitegen.chapters.transcript import Transcript
 from sitegen.chapters.weights import shipped_weights
 from sitegen.config import ChapterSettings
@@ -24,11 +27,15 @@ def find_chapters(
     settings: ChapterSettings,
     runner: Runner,
     taste: Taste | None = None,
+    writes_titles: bool = False,
 ) -> tuple[Chapter, ...]:
     """Chapters from zero to `duration`. With nothing to go by there is one, and its title is empty."""
     transcript = Transcript(sentences, duration, language)
     meanings = None if settings.method == "mmtoc" else embed_sentences(transcript, runner)
-    return table_of_contents(Material(transcript, slides, meanings), settings, shipped_weights(), taste)
+    writer = partial(suggest_titles, runner) if writes_titles and meanings is not None else None
+    return table_of_contents(
+        Material(transcript, slides, meanings, writer), settings, shipped_weights(), taste
+    )
 
 
 def study_chapters(
@@ -37,7 +44,7 @@ def study_chapters(
     """What there is to learn from chapters that the author started at `marks`."""
     transcript = Transcript(sentences, duration, language)
     material = Material(transcript, (), embed_sentences(transcript, runner))
-    return lesson_of(material, speech_scores(material, shipped_weights().boundaries), marks)
+    return lesson_of(material, speech_scores(material, shipped_weights()), marks)
 
 
 def add_keyphrases(
@@ -55,5 +62,5 @@ def add_titles(
     """Name those of the author's chapters that have no title."""
     material = Material(Transcript(sentences, chapters[-1].end, language), slides, None)
     given = {at: chapter.title for at, chapter in enumerate(chapters) if chapter.title}
-    choices = choose_titles(material, [(c.start, c.end) for c in chapters], shipped_weights().titles, given)
+    choices = choose_titles(material, [(c.start, c.end) for c in chapters], title_weights(), given)
     return tuple(replace(c, title=choice.title) for c, choice in zip(chapters, choices, strict=True))

@@ -9,6 +9,8 @@ import numpy as np
 from sitegen.chapters.boundaries.speech_features import speech_features
 from sitegen.chapters.mmtoc.saliency import SalientWords, salient_words
 from sitegen.chapters.series import Features, Floats
+from sitegen.chapters.titles.spelling import Spelling
+from sitegen.chapters.titles.writer import Writer
 from sitegen.chapters.transcript import Transcript
 from sitegen.model import Runner, Slide, costly
 from sitegen.text import embeddings
@@ -21,6 +23,7 @@ class Material:
     transcript: Transcript
     slides: Sequence[Slide]
     meanings: Floats | None  # Each sentence's embedding; None when the lecture is not in English.
+    writer: Writer | None = None  # Only with `meanings`. Without it, titles are picked, not written.
 
     @cached_property
     def speech_features(self) -> Features:
@@ -29,6 +32,10 @@ class Material:
     @cached_property
     def salient_words(self) -> SalientWords:
         return salient_words(self.transcript, self.slides)
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        return Spelling(self.transcript, self.slides)
 
 
 def embed_sentences(transcript: Transcript, runner: Runner) -> Floats | None:

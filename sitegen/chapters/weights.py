@@ -1,4 +1,4 @@
-"""The learned model's weights. `python -m training.chapters` writes them."""
+"""The boundary model's weights. `python -m training.chapters` writes them."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -27,20 +27,6 @@ class BoundaryWeights:
     with_slides: Linear
 
 
-@dataclass(frozen=True)
-class TitleWeights:
-    english: Linear
-    any_language: Linear
-    with_slides: Linear
-    phrases: Linear
-
-
-@dataclass(frozen=True)
-class Weights:
-    boundaries: BoundaryWeights
-    titles: TitleWeights
-
-
 @cache
-def shipped_weights() -> Weights:
-    return msgspec.json.decode((files("sitegen.chapters") / WEIGHTS_FILE).read_bytes(), type=Weights)
+def shipped_weights() -> BoundaryWeights:
+    return msgspec.json.decode((files("sitegen.chapters") / WEIGHTS_FILE).read_bytes(), type=BoundaryWeights)

@@ -25,10 +25,6 @@ def usual_spelling(forms: Iterable[str]) -> str:
     return max(counts, key=lambda form: counts[form] * (3.5 if form[0].islower() else 1))
 
 
-def title_case(phrase: str) -> str:
-    return " ".join(word if word == "the" else capitalised(word) for word in phrase.split())
-
-
 def capitalised(title: str) -> str:
     """With a capital first, unless the first word is spelt its own way: "pH", "fetch()", "p5.js"."""
     first = re.split(r"[\s'’,:-]", title)[0]

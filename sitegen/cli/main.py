@@ -36,7 +36,7 @@ output = click.option(
     help="Where the site goes [COURSE/site].",
 )
 quality = click.option(
-    "--quality", type=click.Choice(["fast", "balanced", "best"]), help="Which speech model to use [balanced]."
+    "--quality", type=click.Choice(["fast", "balanced", "best"]), help="Which models to use [balanced]."
 )
 jobs = click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="How many cores to use [all].")
 

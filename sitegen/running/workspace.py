@@ -28,7 +28,7 @@ from sitegen.watchdog import TICK, stopping
 CACHE = ".sitegen"
 # More lectures than this at once would only add memory: their tasks already fill the workers.
 _LOCAL_LECTURES = 2
-_ANALYSIS_BYTES = 350_000_000  # For a process that analyses text.
+_ANALYSIS_BYTES = 700_000_000  # For a process that analyses text and writes titles.
 _CGROUP = Path("/sys/fs/cgroup")
 _QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])  # In versions 2 and 1.
 

@@ -60,6 +60,8 @@ class Titles(_Table, frozen=True):
     links: Words = Words()  # These join two noun phrases into one.
     vague: Words = Words()  # Nouns and adjectives that name no subject.
     signposts: Words = Words()  # Names for a piece of any lecture.
+    chatter: Words = Words()  # A written title that holds one of these is dropped.
+    framing: Words = Words()  # A written title may hold these though they are not said.
     empty_actions: Words = Words()  # Verbs that name no subject.
     articles: dict[str, str] = {}  # What each becomes in a title, which has no "we" and nothing to point at.
 

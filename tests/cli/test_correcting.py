@@ -8,6 +8,7 @@ import zlib
 import msgspec
 import pytest
 
+from sitegen.chapters.titles import writer
 from sitegen.media.probe import probe
 from tests.courses import HEAPS, TINY, captions, clip, contents, lecture_json, script, slugs, transcript
 
@@ -92,6 +93,15 @@ def test_what_is_trimmed_or_withheld_is_nowhere(sitegen, course):
     site |= {name: zlib.decompress(data) for name, data in site.items() if name.startswith(".sitegen-kept")}
     for secret in (b"zeppelin", b"pointers", b"bloom"):
         assert not [name for name, data in site.items() if secret in data.lower()]
+
+
+def test_fast_quality_needs_no_title_writer(sitegen, tmp_path, monkeypatch):
+    (tmp_path / "b.vtt").write_text(captions(script(1)))
+    monkeypatch.setattr(writer, "_model_label", lambda: "never-converted")
+    monkeypatch.setattr(writer, "BASE", "nobody/never-fetched")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    sitegen("build", tmp_path, "--quality", "fast")
+    assert "--quality fast" in sitegen("build", tmp_path, status=2).err
 
 
 def test_titles_that_were_not_chosen_are_not_published(sitegen, tmp_path):

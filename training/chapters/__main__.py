@@ -1,4 +1,4 @@
-"""Train the chapter model on the marked transcripts and slide lectures, and write its weights."""
+"""Train the boundary model on the marked transcripts and slide lectures, and write its weights."""
 
 import argparse
 from pathlib import Path
@@ -6,12 +6,11 @@ from pathlib import Path
 import msgspec
 
 import sitegen.chapters
-from sitegen.chapters.weights import WEIGHTS_FILE, BoundaryWeights, Weights
+from sitegen.chapters.weights import WEIGHTS_FILE, BoundaryWeights
 from training import corpus
 from training.chapters.boundaries import BoundaryTrainer, slide_rows, with_slides
 from training.chapters.examples import TRAINING_SLIDE_LECTURES, training_examples
 from training.chapters.lectures import Marked, marked_lectures
-from training.chapters.titles import TitleTrainer
 
 
 def train_boundaries(data: Path, lectures: list[Marked]) -> BoundaryWeights:
@@ -28,7 +27,7 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     lectures = marked_lectures(arguments.data)
-    weights = Weights(train_boundaries(arguments.data, lectures), TitleTrainer(lectures).train(lectures))
+    weights = train_boundaries(arguments.data, lectures)
     arguments.output.write_bytes(msgspec.json.encode(weights) + b"\n")
     print(f"{arguments.output}: {arguments.output.stat().st_size // 1000} kB")
 

@@ -1,9 +1,11 @@
 """The marked lectures, as the chapter stage sees them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from sitegen.chapters.material import Material, embed_sentences
+from sitegen.chapters.titles.writer import Suggestion, suggest_titles
 from sitegen.chapters.transcript import Transcript
 from sitegen.model import Chapter
 from sitegen.running.runner import open_runner
@@ -30,13 +32,18 @@ class Marked:
         return self.material.transcript.duration
 
 
+def _suggest(prompts: Sequence[str]) -> list[list[Suggestion]]:
+    with open_runner(CACHE, jobs=1) as runner:
+        return suggest_titles(runner, prompts)
+
+
 def marked_lectures(data: Path) -> list[Marked]:
     lectures = []
     with open_runner(CACHE, jobs=1) as runner:
         for talk in corpus.chaptered(data) + corpus.slide_lectures(data):
             transcript = Transcript(talk.sentences, talk.duration, corpus.LANGUAGE)
             slides = rendered_slides(talk.folder) if talk.source == SLIDE_SOURCE else ()
-            material = Material(transcript, slides, embed_sentences(transcript, runner))
+            material = Material(transcript, slides, embed_sentences(transcript, runner), _suggest)
             lectures.append(Marked(talk.source, talk.name, talk.chapters, material))
     return lectures
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from sitegen.chapters.headings import heading_stems
 from sitegen.chapters.material import Material
-from sitegen.chapters.titles.options import Option, fluency, option_features, title_options
-from sitegen.chapters.titles.words import ChapterWords, chapter_words, word_chances
-from sitegen.chapters.weights import TitleWeights
-from sitegen.chapters.wording import capitalised
+from sitegen.chapters.titles.ranking import Offer, rank_for_part, rank_options
+from sitegen.chapters.titles.weights import TitleWeights
+from sitegen.chapters.titles.words import chapter_words
+from sitegen.chapters.titles.writer import Suggestion
+from sitegen.chapters.titles.written import chapter_suggestions, part_suggestions
 from sitegen.model import Span
 
 _WORN = 0.85
@@ -28,41 +29,48 @@ def choose_titles(
     weights: TitleWeights,
     given: Mapping[int, str] | None = None,
     taken: Sequence[str] = (),
-    fewest_uses: int = 1,
 ) -> list[Choice]:
     """`given` are the titles already settled, by position. A span with nothing to name it by gets ""."""
-    ranked = [rank_options(material, words, weights) for words in chapter_words(material, spans)]
-    ranked = [[offer for offer in offers if not offer[1].is_rarer_than(fewest_uses)] for offers in ranked]
-    language = material.transcript.language
-    titles = assign_titles(ranked, language, given or {}, taken)
+    ranked = _rank(material, spans, chapter_suggestions(material, spans), weights)
+    titles = _assign(ranked, material, given or {}, taken)
     return [
-        Choice(title, _runners_up(offers, [*titles, *taken], language))
+        Choice(title, _runners_up(offers, [*titles, *taken], material))
         for title, offers in zip(titles, ranked, strict=True)
     ]
 
 
-def rank_options(
-    material: Material, words: ChapterWords, weights: TitleWeights
-) -> list[tuple[float, Option]]:
-    chances = word_chances(words, weights)
-    if not (options := title_options(material, words, chances)):
-        return []
-    language = material.transcript.language
-    overlaps = weights.phrases.chance(option_features(options, words, chances, language))
+def choose_part_titles(
+    material: Material,
+    spans: Sequence[Span],
+    contents: Sequence[Sequence[str]],
+    weights: TitleWeights,
+    given: Mapping[int, str],
+) -> list[str]:
+    """`contents` are the titles of each part's chapters."""
+    offered = _rank(material, spans, part_suggestions(material, spans, contents), weights)
+    ranked = [
+        rank_for_part(offers, titles, material) for offers, titles in zip(offered, contents, strict=True)
+    ]
+    return _assign(ranked, material, given, [title for titles in contents for title in titles])
+
+
+def _rank(
+    material: Material,
+    spans: Sequence[Span],
+    suggestions: Sequence[Sequence[Suggestion]],
+    weights: TitleWeights,
+) -> list[list[Offer]]:
     return [
-        (overlap * fluency(option, language), option)
-        for overlap, option in zip(overlaps, options, strict=True)
+        rank_options(material, words, suggested, weights)
+        for words, suggested in zip(chapter_words(material, spans), suggestions, strict=True)
     ]
 
 
-def assign_titles(
-    ranked: Sequence[Sequence[tuple[float, Option]]],
-    language: str,
-    given: Mapping[int, str],
-    taken: Iterable[str],
+def _assign(
+    ranked: Sequence[Sequence[Offer]], material: Material, given: Mapping[int, str], taken: Iterable[str]
 ) -> list[str]:
     """A title goes to the chapter it suits best. Titles that differ only in form or order are the same."""
-    titles = dict(given)
+    titles, language = dict(given), material.transcript.language
     used = {heading_stems(title, language) for title in (*taken, *titles.values())}
     words = Counter(word for key in used for word in key)
     offers = [
@@ -79,19 +87,18 @@ def assign_titles(
         if worth < -rank:
             heapq.heappush(offers, (-worth, at, text, score))
         else:
-            titles[at] = capitalised(text)
+            titles[at] = material.spelling.title(text)
             used.add(key)
             words.update(key)
     return [titles.get(at, "") for at in range(len(ranked))]
 
 
-def _runners_up(
-    offers: Sequence[tuple[float, Option]], taken: Iterable[str], language: str
-) -> tuple[str, ...]:
+def _runners_up(offers: Sequence[Offer], taken: Iterable[str], material: Material) -> tuple[str, ...]:
     """The best offers that differ from each other and from every title in use."""
+    language = material.transcript.language
     used = {heading_stems(title, language) for title in taken}
     others: dict[frozenset[str], str] = {}
-    for _, option in sorted(offers, key=lambda offer: -offer[0]):
+    for _, option in sorted(offers, key=lambda offer: -offer.score):
         if (key := heading_stems(option.text, language)) not in used:
-            others.setdefault(key, capitalised(option.text))
+            others.setdefault(key, material.spelling.title(option.text))
     return tuple(others.values())[:_ALTERNATIVES]

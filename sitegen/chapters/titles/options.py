@@ -14,7 +14,7 @@ from sitegen.chapters.series import Features
 from sitegen.chapters.titles.phrases import Found, noun_phrases, title_phrases
 from sitegen.chapters.titles.words import ChapterWords
 from sitegen.chapters.transcript import read_line
-from sitegen.chapters.wording import is_vague, title_case, usual_spelling
+from sitegen.chapters.wording import is_vague, usual_spelling
 from sitegen.text.lexicon import any_of, everywhere, lexicon
 from sitegen.text.tagger import Tag
 from sitegen.text.words import fold, tokens, zipf
@@ -30,6 +30,7 @@ SHAPES = (
     "introduction",
     "introduction to",
     "conclusion",
+    "written",
 )
 _FLUENCY = {"heading": 1.2, "longer heading": 1.1, "pair": 0.92, "introduction": 1.25, "conclusion": 1.25}
 _EXAMPLE = re.compile(any_of(everywhere().examples), re.IGNORECASE)
@@ -248,13 +249,9 @@ def _go_together(one: Option, other: Option, chances: Mapping[str, float]) -> bo
 
 def _pair(one: Option, other: Option, language: str) -> Option:
     first, second = sorted((one, other), key=lambda option: (option.shape != "heading", option.delay))
-    texts = [first.text, second.text]
-    if one.shape == "heading" and language == "en":
-        capitals = other.shape == "heading" or (one.text.istitle() and " " in one.text)
-        texts = [title_case(text) if capitals else text for text in texts]
     shape = "pair" if one.shape == "noun" else "longer heading"
     uses, whole = min(one.uses, other.uses), min(one.whole, other.whole)
-    text = lexicon(language).titles.both.format(*texts)
+    text = lexicon(language).titles.both.format(first.text, second.text)
     return Option(
         text, first.stems + second.stems, shape, uses, whole, first.delay, one.on_show + other.on_show
     )

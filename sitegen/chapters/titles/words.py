@@ -12,8 +12,8 @@ from sitegen.chapters.headings import heading_of, heading_stems, shown_in
 from sitegen.chapters.material import Material
 from sitegen.chapters.mmtoc.saliency import visual_saliency
 from sitegen.chapters.series import Features, Floats
+from sitegen.chapters.titles.weights import TitleWeights
 from sitegen.chapters.transcript import read_line
-from sitegen.chapters.weights import TitleWeights
 from sitegen.chapters.wording import is_vague
 from sitegen.model import Span
 from sitegen.text.embeddings import embed, unit_length

@@ -1,4 +1,4 @@
-"""Training the title model: which words, then which words given the slides, then which phrase."""
+"""Training the title ranker: which words, then which words given the slides, then which option."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from sitegen.chapters.series import Floats
-from sitegen.chapters.titles.options import option_features, title_options
-from sitegen.chapters.titles.words import chapter_words, joint_features, speech_scores, word_chances
-from sitegen.chapters.weights import TitleWeights
+from sitegen.chapters.titles.ranking import described_options
+from sitegen.chapters.titles.weights import TitleWeights
+from sitegen.chapters.titles.words import chapter_words, joint_features, speech_scores
+from sitegen.chapters.titles.written import chapter_suggestions
 from sitegen.linear import Linear
 from sitegen.text.words import stem, tokens
 from training.chapters.fitting import Rows, fit_logistic
@@ -29,12 +30,13 @@ class TitleTrainer:
 
     def train(self, seen: Sequence[Marked]) -> TitleWeights:
         weights = self.word_weights(seen)
-        # The phrase ranker has few weights, and only the slide lectures can teach it about headings.
-        sample = [one for at, one in enumerate(seen) if one.source == SLIDE_SOURCE or at % 2]
-        return replace(
-            weights,
-            phrases=fit_logistic([row for one in sample for row in self.phrase_rows(one, weights)], 0.1),
+        # These rankers have few weights, and only the slide lectures can teach them about headings.
+        sample = [one for at, one in enumerate(seen) if one.source == SLIDE_SOURCE or at % 3 == 0]
+        picked, with_writer = (
+            fit_logistic([row for one in sample for row in self.option_rows(one, weights, writes)], 0.1)
+            for writes in (False, True)
         )
+        return replace(weights, picked=picked, with_writer=with_writer)
 
     def word_weights(self, seen: Sequence[Marked]) -> TitleWeights:
         chapters = [
@@ -49,7 +51,7 @@ class TitleTrainer:
         ]
         english = fit_logistic(rows, 0.02, negatives=0.4)
         neutral = fit_logistic(rows, 0.02, ["meaning"], negatives=0.4)
-        weights = TitleWeights(english, neutral, _NOTHING, _NOTHING)
+        weights = TitleWeights(english, neutral, _NOTHING, _NOTHING, _NOTHING)
         rows = []
         for words, title, _ in chapters:
             if words.shown:
@@ -57,15 +59,15 @@ class TitleTrainer:
                 rows.append(Rows(features, _in_title(stems, title)))
         return replace(weights, with_slides=fit_logistic(rows, 0.3))
 
-    def phrase_rows(self, one: Marked, weights: TitleWeights) -> list[Rows]:
+    def option_rows(self, one: Marked, weights: TitleWeights, writes: bool) -> list[Rows]:
+        material = one.material if writes else replace(one.material, writer=None)
+        suggestions = chapter_suggestions(material, [words.span for words in self.words[one]])
         rows = []
-        for words, chapter in zip(self.words[one], one.chapters, strict=True):
-            chances = word_chances(words, weights)
-            if options := title_options(one.material, words, chances):
+        for words, suggested, chapter in zip(self.words[one], suggestions, one.chapters, strict=True):
+            options, features = described_options(material, words, suggested, weights)
+            if options and bool(suggested) == writes:
                 scores = np.array([rouge_1(option.text, chapter.title) for option in options])
-                rows.append(
-                    Rows(option_features(options, words, chances, LANGUAGE), scores, self.weights[one])
-                )
+                rows.append(Rows(features, scores, self.weights[one]))
         return rows
 
 
