@@ -5,7 +5,15 @@ import pytest
 from tests.courses import HEAPS, captions, script
 from tests.editor.server.desk import Desk, build
 
-SETTINGS = '# My course\nlanguage = "en"\n\n[index]\n# Keep these out.\nhide = []\nmerge = {}\n'
+SETTINGS = """# My course
+language = "en"
+speech.quality = "fast"
+
+[index]
+# Keep these out.
+hide = []
+merge = {}
+"""
 
 
 @pytest.fixture(scope="session")

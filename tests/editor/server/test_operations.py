@@ -14,6 +14,7 @@ from sitegen.editor.snapshot import Place, load_snapshot
 from sitegen.editor.whole_words import whole_words
 from sitegen.model import Sentence, Word
 from tests.courses import contents, fresh_copy
+from tests.editor.server.conftest import SETTINGS
 from tests.editor.server.desk import build, said, titles
 
 
@@ -257,9 +258,7 @@ def test_the_index(desk):
     assert desk.index()["hospital"]["pending"]
     assert [each["lecture"] for each in desk.get("passages?term=array")["passages"]][-1] == "b"
     desk.edit("index-explain", "b", term="array", time=64)
-    assert desk.file("sitegen.toml").startswith(
-        '# My course\nlanguage = "en"\n\n[index]\n# Keep these out.\n'
-    )
+    assert desk.file("sitegen.toml").startswith(SETTINGS.partition("hide")[0])
     assert "fill ratio" in desk.page("preview/terms/")
     expected = before.keys() - {hidden, "load factor", "bit array"} | {"fill ratio", "hospital"}
     at_once = desk.index()

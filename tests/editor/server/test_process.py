@@ -123,7 +123,9 @@ def test_a_new_course_is_converted_rebuilt_and_deployed(tmp_path, monkeypatch):
     git(course := tmp_path / "course", "remote", "add", "origin", "../remote.git")
     ffmpeg("-f", "lavfi", "-i", "sine=d=12", course / "a.wma")
     (course / "a.vtt").write_text(captions([*script(1)[:2], "Write to zorblat@uni.edu today."]))
-    (course / "sitegen.toml").write_text('language = "en"\n[chapters]\nmethod = "mmtoc"')
+    (course / "sitegen.toml").write_text(
+        'language = "en"\nspeech.quality = "fast"\n[chapters]\nmethod = "mmtoc"'
+    )
     with started(course) as (process, address):
         assert api(address, "lectures/a")["state"] == "preparing"
         wait(address, lambda _: api(address, "lectures/a")["media"]["state"] == "ready")
