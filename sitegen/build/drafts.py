@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sitegen.build.analysing import chapters_of, show, spoken_spans, transcript
+from sitegen.build.analysing import chapters_of
 from sitegen.build.attempts import Attempts
 from sitegen.build.authored import author_chapters
 from sitegen.build.finishing import titled
 from sitegen.build.pipeline import briefing
 from sitegen.build.preparing import prepare
 from sitegen.build.reporting import BuildObserver
+from sitegen.build.showing import show, spoken_spans, transcript
 from sitegen.build.steps import brief_all, survey
 from sitegen.build.values import AnalysisInputs, Briefed, Inputs
 from sitegen.config import Quality

@@ -57,7 +57,7 @@ def _saved_lesson(lecture: Briefed, runner: StageRunner) -> Saved[Lesson]:
 
 
 def _lesson(brief: AnalysisInputs, runner: StageRunner) -> Lesson:
-    from sitegen.build.analysing import show
+    from sitegen.build.showing import show
     from sitegen.chapters.find import study_chapters
 
     shown = show(brief, brief.survey.load(), runner)

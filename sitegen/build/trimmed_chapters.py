@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sitegen.build.analysing import show, transcript, uncorrected_slides
+from sitegen.build.showing import show, transcript, uncorrected_slides
 from sitegen.build.values import AnalysisInputs
 from sitegen.chapters.find import add_titles
 from sitegen.export.formats import clock

@@ -143,7 +143,7 @@ def _as_heard(brief: AnalysisInputs) -> AnalysisInputs:
 
 
 def _heard(brief: AnalysisInputs, vocabulary: Vocabulary, runner: StageRunner) -> str:
-    from sitegen.build.analysing import uncorrected_slides, uncorrected_transcript
+    from sitegen.build.showing import uncorrected_slides, uncorrected_transcript
     from sitegen.speech.doubts import doubtful_places
     from sitegen.speech.terms import gather_terms
 
@@ -183,7 +183,8 @@ def _tally(heard: str, corrections: tuple[Correction, ...], removals: Removals, 
 
 
 def _level(brief: AnalysisInputs, density: float, runner: StageRunner) -> Chapters:
-    from sitegen.build.analysing import found_chapters, show
+    from sitegen.build.analysing import found_chapters
+    from sitegen.build.showing import show
 
     settings = brief.chapters.model_copy(update={"density": brief.chapters.density * density})
     brief, survey = replace(brief, chapters=settings), brief.survey.load()
