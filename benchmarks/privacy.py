@@ -123,7 +123,7 @@ def report_planted() -> None:
         kinds = [
             each.finding.kind
             for each in report.published.flagged
-            if each.source.name == case.lecture
+            if each.name == case.lecture
             and length(within((each.finding.start, each.finding.end), [(case.start, case.end)])) > case.least
         ]
         for row in ((case.kind, case.where), ("all", "")):

@@ -2,7 +2,7 @@
 
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -29,6 +29,7 @@ class _Record:
     media: Media | None
     deck: str
     files: Stored
+    checked: bool = False
 
 
 def _record_path(source: Source, settings: Settings) -> str:
@@ -46,7 +47,7 @@ def _record_path(source: Source, settings: Settings) -> str:
 def record(finished: Finished, settings: Settings, runner: StageRunner) -> Stored:
     """The file for the output folder."""
     path, slug = _record_path(finished.source, settings), finished.source.slug
-    rest = (finished.chapters, finished.media, finished.deck, finished.files)
+    rest = (finished.chapters, finished.media, finished.deck, finished.files, finished.source.notes.checked)
     return runner.run("keeping the page", _write, path, slug, finished.analysis, rest, runner)
 
 
@@ -54,7 +55,7 @@ def _write(
     path: str,
     slug: str,
     analysis: Saved[Analysis],
-    rest: tuple[tuple[Chapter, ...], Media | None, str, Stored],
+    rest: tuple[tuple[Chapter, ...], Media | None, str, Stored, bool],
     runner: StageRunner,
 ) -> Stored:
     return runner.save_files({path: zlib.compress(encode(_Record(slug, analysis.load().content, *rest)))})
@@ -80,6 +81,8 @@ def last_good(source: Source, settings: Settings, output: Path, runner: StageRun
                 "making the deck", deck_for_download, analysis, Path(kept.deck).suffix, runner
             )
         deck = kept.deck if kept.deck in files else ""
+        if not kept.checked:  # What the author has checked since may be a newer text.
+            source = replace(source, notes=replace(source.notes, checked=False))
         return Finished(source, analysis, content.language, kept.chapters, kept.media, deck, files)
     return None
 

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from sitegen.build.assembly import describe_course
 from sitegen.build.attempts import Attempts
 from sitegen.build.finishing import finish
 from sitegen.build.media import plan_media
@@ -14,7 +15,7 @@ from sitegen.build.preparing import begin, prepare
 from sitegen.build.previewing import survey_with_previews
 from sitegen.build.publishing import Site, publish, read_site
 from sitegen.build.reporting import BuildObserver, Options, Published, Report
-from sitegen.build.reviewing import review
+from sitegen.build.reviewing import review, review_introduction
 from sitegen.build.steps import analyse_all, brief_all, survey
 from sitegen.build.values import Briefed, Surveyed
 from sitegen.config import Settings
@@ -73,6 +74,9 @@ def _complete(
         inspect(site, briefed, attempts, last)
     analysed = analyse_all(briefed, media, attempts, workers_idle=last)
     finished = attempts.each(partial(finish, site.settings, media), analysed)
-    flagged = attempts.each(review, analysed) if options.github_pages else []
+    flagged = []
+    if options.github_pages:
+        course = describe_course(site.folder, site.settings, site.contents, [f.language for f in finished])
+        flagged = [*attempts.each(review, analysed), review_introduction(course, attempts.site_runner)]
     published = publish(site, finished, attempts)
     return published and replace(published, flagged=tuple(chain(*flagged)))

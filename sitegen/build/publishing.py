@@ -87,7 +87,8 @@ def _versions(site: Site, source: Source, fresh: Finished | None, runner: StageR
         yield fresh
     if kept := last_good(source, site.settings, site.output, runner):
         yield kept
-        yield replace(kept, source=replace(source, notes=replace(source.notes, body=""), attachments={}))
+        notes = replace(kept.source.notes, body="")
+        yield replace(kept, source=replace(source, notes=notes, attachments={}))
 
 
 def _render_all(site: Site, finished: Sequence[Finished], attempts: Attempts) -> tuple[Course, list[_Page]]:

@@ -36,8 +36,16 @@ class Planned:
 class Flagged:
     """Something that looks private, at its time on the original recording."""
 
-    source: Source
+    source: Source | None  # None for the course's introduction.
     finding: Finding
+
+    @property
+    def name(self) -> str:
+        return self.source.name if self.source else "index.md"
+
+    @property
+    def slug(self) -> str:
+        return self.source.slug if self.source else "index"
 
 
 @dataclass(frozen=True)

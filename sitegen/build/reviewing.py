@@ -19,6 +19,7 @@ from sitegen.privacy.finding import Finding
 from sitegen.publish.budget import verdict
 from sitegen.publish.pages import Deployment, prepare
 from sitegen.running.runner import Saved, StageRunner
+from sitegen.site.model import Course
 
 _INSTANT = 0.001
 
@@ -45,6 +46,18 @@ def review(lecture: Analysed, runner: StageRunner) -> list[Flagged]:
         "looking for private things", _findings, lecture.analysis, survey, source.notes.body, runner
     )
     return [Flagged(source, finding) for finding in found]
+
+
+def review_introduction(course: Course, runner: StageRunner) -> list[Flagged]:
+    found = runner.run("looking for private things", in_introduction, course.introduction, course.language)
+    return [Flagged(None, finding) for finding in found]
+
+
+def in_introduction(markdown: str, language: str) -> tuple[Finding, ...]:
+    from sitegen.privacy.find import find_private
+    from sitegen.site.notes import plain_text
+
+    return find_private((), (), language, plain_text(markdown))
 
 
 def _findings(
@@ -99,22 +112,22 @@ def open_items(flagged: Sequence[Flagged], course: Path, deployment: Deployment)
             places[place.finding.id].append(place)
 
     @cache
-    def public_text(slug: str) -> str:
-        return " ".join(_published(deployment, f"lectures/{slug}/"))
+    def public_text(folder: str) -> str:
+        return " ".join(_published(deployment, folder))
 
     def is_public(place: Flagged) -> bool:
-        folder = f"lectures/{place.source.slug}/"
+        folder = f"lectures/{place.slug}/" if place.source else ""
         new = [name for name in deployment.added + deployment.changed if name.startswith(folder)]
         # What is only in a picture is public if the lecture's media, pictures and words all are.
         if place.finding.where != "notes" and all(name.endswith(".html") for name in new):
             return True
-        return _holds(public_text(place.source.slug), place.finding.text)
+        return _holds(public_text(folder), place.finding.text)
 
     return [Item(tuple(each), any(map(is_public, each))) for each in places.values()]
 
 
 def _published(deployment: Deployment, folder: str) -> Iterator[str]:
-    """The words of a lecture on the branch: its speech and slides, then its page for the notes."""
+    """The words in a folder of the branch: a lecture's speech and slides, then the page for the notes."""
     with suppress(ValueError, KeyError):
         record = json.loads(deployment.published(folder + "lecture.json"))
         yield from (each["text"] for each in record["sentences"] + record["slides"])

@@ -35,10 +35,10 @@ def _list(heading: str, paths: Sequence[str]) -> None:
 def _place(place: Flagged) -> str:
     finding = place.finding
     if finding.where == "notes":
-        return f"{place.source.name}, notes"
+        return f"{place.name}, notes"
     # Rounded outwards, so that the times can be copied into `cut`, `mute` or `hide`.
     times = f"{clock(math.floor(finding.start))}-{clock(math.ceil(finding.end))}"
-    return f"{place.source.name} {times}, {'on screen' if finding.where == 'slide' else 'spoken'}"
+    return f"{place.name} {times}, {'on screen' if finding.where == 'slide' else 'spoken'}"
 
 
 def _list_private(items: Sequence[Item]) -> None:
@@ -57,7 +57,7 @@ def _list_private(items: Sequence[Item]) -> None:
 
 def _accept(course: Path, items: Sequence[Item]) -> None:
     if items:
-        accept(course, [(item.places[0].source.slug, item.finding) for item in items])
+        accept(course, [(item.places[0].slug, item.finding) for item in items])
         say(f"Accepted {count(len(items), 'item')} in {course / FILE}.")
 
 

@@ -81,7 +81,8 @@ def _deploy(order: Order, send: Send, confirmed: threading.Event) -> None:
     )
     with deploying(order.course, report, remote) as (deployment, items):
         private = tuple(
-            {"lecture": place.source.slug, "title": place.source.title, "blocks": item.blocks}
+            {"lecture": place.source and place.slug, "blocks": item.blocks}
+            | {"title": place.source.title if place.source else place.name}
             | {name: getattr(place.finding, name) for name in ("id", "kind", "text", "start")}
             for item in items
             for place in item.places[:1]

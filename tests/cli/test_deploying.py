@@ -70,6 +70,16 @@ def test_what_is_removed_is_not_listed_and_notes_and_translations_are(sitegen, c
     ]
 
 
+def test_the_introduction_is_listed_until_it_is_public(sitegen, course):
+    (course / "index.md").write_text("Call Ivo on 555-0142. <!-- ivo@example.edu -->")
+    (course / "a.md").write_text("---\nend: 0:10\n---\n")
+    place = "index.md, notes: phone number"
+    assert list(listed(sitegen("deploy", course, "--yes", status=1))) == [f"{place}: 555-0142"]
+    sitegen("deploy", course, "--yes", "--accept", "all")
+    (course / FILE).unlink()
+    assert list(listed(sitegen("deploy", course, "--yes"))) == [f"{place} (already public): 555-0142"]
+
+
 def test_the_answer_accepts_and_what_is_public_already_stops_nothing(sitegen, course, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("n\ny\n"))
     sitegen("deploy", course, status=1)

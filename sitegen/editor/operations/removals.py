@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
+from sitegen.build.reviewing import in_introduction
 from sitegen.course.acceptances import with_accepted
 from sitegen.course.times import exact_clock
 from sitegen.editor.course import OpenCourse
@@ -80,11 +81,14 @@ class AcceptPrivate(Operation):
     item: str
 
     def apply(self, course: OpenCourse) -> Done:
-        lecture = course.lecture(self.lecture)
-        finding = next((each for each in lecture.entry.private if each.id == self.item), None)
+        if self.lecture:
+            found = course.lecture(self.lecture).entry.private
+        else:
+            found = in_introduction(course.described.introduction, course.described.language)
+        finding = next((each for each in found if each.id == self.item), None)
         if not finding:
-            raise ConflictError("That is no longer in the lecture.")
-        text = with_accepted(course.files.read(course.acceptances_file), [(lecture.source.slug, finding)])
+            raise ConflictError(f"That is no longer in the {'lecture' if self.lecture else 'introduction'}.")
+        text = with_accepted(course.files.read(course.acceptances_file), [(self.lecture or "index", finding)])
         course.files.write(course.acceptances_file, text)
         return Done(f"Allow: {finding.kind}", finding.start)
 

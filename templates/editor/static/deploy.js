@@ -42,8 +42,9 @@
     }
     part("#deploy-private").hidden = !ready || !deploy.private.length;
     editor.showRows(part(".rows"), "deploy-finding", deploy.private, (row, { lecture, title, kind, text, start, blocks }) => {
-      fill(row, { kind, text, place: `${title}, ${clock(start ?? 0)}` });
-      row.querySelector("a").href = `${editor.lectureAddress(lecture, start)}#review`;
+      fill(row, { kind, text, place: lecture ? `${title}, ${clock(start ?? 0)}` : title });
+      if (lecture) row.querySelector("a").href = `${editor.lectureAddress(lecture, start)}#review`;
+      else row.querySelector("a").removeAttribute("href");
       row.querySelector(".badge").classList.toggle("danger", blocks);
     });
     command(dialog, "publish", { hidden: !ready, disabled: deploy.private.some(({ blocks }) => blocks) });
