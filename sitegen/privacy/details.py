@@ -32,7 +32,7 @@ _MAILING = any_word(_WORDS.mailing)
 _PHONING = any_word(_WORDS.phoning)
 _IDENTIFYING = any_word(_WORDS.identifying)
 _PHONE_SHAPE = regex.compile(
-    r"""\+\ ?[1-9]\d{0,2}[\ .-]?\(?\d[\d\ ().-]{6,}    # International.
+    r"""(\+\ ?|00(?=\d+\ ))[1-9]\d{0,2}[\ .-]?\(?\d[\d\ ().-]{6,}  # International.
       | (1[\ -])?(\([2-9]\d\d\)\ ?\d{3}[\ .-] | [2-9]\d\d-\d{3}- | [2-9]\d\d\.\d{3}\.) \d{4}  # North America.
       | \(?0[1-9]\d{0,3}\)?[\ /-]{1,3}(\d{3,4}[\ -]?\d{3,4}|\d{3}[\ -]\d{3}[\ -]\d{2,3})  # Trunk prefix.
       | 0[1-9]([\ .]\d\d){4}  # France.
@@ -40,9 +40,10 @@ _PHONE_SHAPE = regex.compile(
     regex.X,
 )
 _STUDENT_SHAPE = regex.compile(r"[a-zA-Z]{1,2}\d{7,9}[A-Z]?|\d{3}-\d\d-\d{4}")
+# Letters with three digits, or capitals with one: "21cs104", "QXJK7".
 _CODE = regex.compile(
-    r"\b(?=(?:[A-Za-z/-]*\d){3})(?=[\d/-]*[A-Za-z])[A-Za-z\d][A-Za-z\d/-]{4,18}\b"
-)  # "21CS104"
+    r"\b(?=(?:[A-Za-z/-]*\d){3}|[A-Z]*\d[A-Z\d]*\b)(?=[\d/-]*[A-Za-z])[A-Za-z\d][A-Za-z\d/-]{4,18}\b"
+)
 _QUANTITY = regex.compile(r"\d{1,3}(,\d{3})+|\d{1,3}(\.\d{3})+|\d+\.\d+|.*0000|((19|20)\d\d\b\W*)+|[01\W]+")
 _DATE = regex.compile(r"\d{4}([./-])\d\d?\1\d\d?\b.*|\d\d?([./-])\d\d?\2\d{4}\b.*")
 _PASSWORD = regex.compile(

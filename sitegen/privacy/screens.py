@@ -10,7 +10,7 @@ import regex
 from sitegen.privacy.finding import Kind
 from sitegen.text.lexicon import everywhere
 from sitegen.text.names import is_name, is_name_word
-from sitegen.text.words import any_word, fold
+from sitegen.text.words import any_word, fold, zipf
 
 _LEAST_ROWS = 3
 _LEAST_BARE_NAMES = 4  # With nothing to say what they are.
@@ -20,9 +20,11 @@ _WORDS = everywhere()
 _MAIL = any_word(_WORDS.mail_windows)
 _INBOX = any_word(_WORDS.inboxes)
 _SIGN_IN = any_word(_WORDS.signing_in + _WORDS.passwords)
-_STAMPED = regex.compile(
-    r".*\b(?:\d\d?:\d\d(?: ?[AP]M)?|\p{Lu}\p{Ll}\p{Ll} \d\d?|\d\d? \p{Lu}\p{Ll}\p{Ll}|\d\d?[./]\d\d?[./]\d+)"
-)
+_CLOCK = r"\d\d?:\d\d(?::\d\d)?(?: ?(?i:[ap]m))?"
+_DAY = r"\p{Lu}\p{Ll}\p{Ll} \d\d?|\d\d? \p{Lu}\p{Ll}\p{Ll}|\d\d?[./]\d\d?[./]\d+"
+_STAMPED = regex.compile(rf"(?P<rest>.*?)\b(?:{_CLOCK}|{_DAY})\W?|\W?{_CLOCK}\W+(?P<rest>.*:.*)")
+_MISREAD_I = regex.compile(r"\bl\p{Ll}+")
+_AND = regex.compile(r" (?:and|&) ")
 _MARKING = any_word(_WORDS.marking)
 _CLASS = any_word(_WORDS.class_lists)
 _PERSON_COLUMN = any_word(_WORDS.person_columns + _WORDS.identifying)
@@ -41,19 +43,35 @@ _WIDE_ROW = regex.compile(
 
 
 def kind_of_screen(text: str, language: str) -> Kind | None:
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    lines = [_with_capital_i(line.strip(), language) for line in text.splitlines() if line.strip()]
     labels = [line for line in lines if len(line.split()) <= _LONGEST_LABEL]
     # A window's toolbar is one long line with no sentence in it.
     controls = [line for line in lines if line in labels or _is_toolbar(line)]
     fields = [line if line in controls else line.split()[0] for line in lines]
     has_folder = any(_INBOX.fullmatch(label.rstrip(" ()0123456789")) for label in labels)
-    times = sum(map(bool, map(_STAMPED.fullmatch, lines)))  # Each message has one.
-    signs = 2 * _distinct(_INBOX, fields) + _distinct(_MAIL, fields) + min(times, 2)
+    # Each message has a time, and often its sender on the same line.
+    stamped = [found["rest"] for line in lines if (found := _STAMPED.fullmatch(line))]
+    signed = [rest for rest in stamped if _opens_with_name(rest, language)]
+    signs = 2 * _distinct(_INBOX, fields) + _distinct(_MAIL, fields) + min(len(stamped), 2) + bool(signed)
     if has_folder or signs >= 3:
         return Kind.INBOX
     if _distinct(_SIGN_IN, controls) >= 2 or any(map(_SIGN_IN.search, labels)):
         return Kind.SIGN_IN
     return _kind_of_list(lines, controls, language)
+
+
+def _with_capital_i(line: str, language: str) -> str:
+    """Sans-serif I and l are one shape, so a name is read as "llse"."""
+
+    def mended(found: regex.Match[str]) -> str:
+        other = f"I{found[0][1:]}"
+        return other if zipf(other, language) > zipf(found[0], language) else found[0]
+
+    return _MISREAD_I.sub(mended, line)
+
+
+def _opens_with_name(text: str, language: str) -> bool:
+    return is_name(" ".join(text.replace(":", " ").split()[:2]), language)
 
 
 def _is_toolbar(line: str) -> bool:
@@ -66,6 +84,7 @@ def _distinct(pattern: regex.Pattern[str], lines: Sequence[str]) -> int:
 
 
 def _kind_of_list(lines: Sequence[str], headings: Sequence[str], language: str) -> Kind | None:
+    lines = [part for line in lines for part in _partners(line, language)]
     rows = [row for line in lines if len(line) < 120 and (row := _ROW.fullmatch(line))]
     people = [row for row in rows if row["id"] or _is_person(row["name"] or "", language)]
     full = [row for row in people if row["id"] or " " in row["name"]]
@@ -88,6 +107,12 @@ def _kind_of_list(lines: Sequence[str], headings: Sequence[str], language: str) 
     if len(first_words) >= max(_LEAST_BARE_NAMES, 0.6 * len(lines)):
         return Kind.NAMES
     return None
+
+
+def _partners(line: str, language: str) -> list[str]:
+    """A row for each of those who share one: "Yara and Zeke B+"."""
+    parts = _AND.split(line)
+    return parts if all(is_name(part, language) for part in parts[:-1]) else [line]
 
 
 def _is_person(cell: str, language: str) -> bool:

@@ -45,7 +45,7 @@ class Reading:
 @dataclass(frozen=True, slots=True)
 class Watched:
     slides: tuple[Slide, ...]
-    glimpses: tuple[Slide, ...]  # The text of galleries and flashed windows: in the video, but no slides.
+    glimpses: tuple[Slide, ...]  # Any other text in the video, such as galleries and flashed windows.
 
 
 def find_slides(
@@ -60,22 +60,33 @@ def watch(
     if recording.probe.video is None:
         return Watched((), ())
     scenes, captions = scan(recording, kept, runner)
-    read = only_slides(list(_read(recording, scenes, captions, language, runner)), language)
+    everything = list(_read(recording, scenes, captions, language, runner))
+    read = only_slides(everything, language)
     sightings = _with_pages(read, deck, runner) if deck and read else read
     # The steps of a build-up may each be brief, and a slide goes on after a flash.
     meant = without_flashes(join_builds(without_galleries(sightings, language), kept, language), kept)
     glimpses = [
-        Showing(seen.start, seen.end, Sheet(seen.sheet.title, seen.all_lines), "")
-        for seen in read
-        if not any(slide.start <= seen.start < slide.end for slide in meant)
+        Showing(seen.start, seen.end, Sheet(seen.sheet.title, seen.all_lines), seen.image)
+        for seen in everything
+        if seen.all_lines and not any(_is_part_of(seen, slide, language) for slide in meant)
     ]
     windows = [window for scene in scenes for window in scene.windows]
     for window, reading in zip(
         windows, _readings(recording, windows, captions, language, runner), strict=True
     ):
-        glimpses.append(Showing(window.start, window.end, Sheet("", reading.lines), ""))
+        if reading.lines:
+            image = runner.save_picture(reading.picture, pictures.SUFFIX)
+            glimpses.append(Showing(window.start, window.end, Sheet("", reading.lines), image))
     glimpses.sort(key=lambda glimpse: glimpse.start)
     return Watched(to_slides(mark_returns(join_builds(meant, kept, language), language)), to_slides(glimpses))
+
+
+def _is_part_of(seen: Sighting, slide: Sighting, language: str) -> bool:
+    """Whether it is the slide or a step towards it. A window that was joined to it has words of its own."""
+    if not slide.start <= seen.start < slide.end:
+        return False
+    words, shown = (Sheet("", each.all_lines).vocabulary(language) for each in (seen, slide))
+    return len(words - shown) < 3
 
 
 def scan(recording: Recording, kept: Sequence[Span], runner: Runner) -> tuple[list[Scene], cells.Grid]:

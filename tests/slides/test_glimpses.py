@@ -6,8 +6,11 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 from pytest import approx
 
-from sitegen.slides.find import watch
+from sitegen.slides.find import scan, watch
+from sitegen.slides.finding.unique import Sighting, mark_returns
+from sitegen.slides.lines import Sheet
 from sitegen.slides.poster import poster
+from sitegen.slides.reading.read import read_picture
 from tests.recordings import recording
 from tests.slides.decks import (
     GRAPHS,
@@ -144,6 +147,37 @@ def test_a_flashed_window_is_no_slide(tmp_path, runner, middle):
     assert [seen.text for seen in found.slides] == ["\n".join(HEAPS), "\n".join(HASHING)]
     assert cv2.absdiff(cv2.imread(str(runner.picture(found.slides[0].image))), slide(*HEAPS)).mean() < 1
     assert "medical" in found.glimpses[0].text
+    assert runner.picture(found.glimpses[0].image).exists()
+
+
+def test_each_of_the_windows_that_cover_a_slide_is_read(tmp_path, runner):
+    def covered(words):
+        picture = slide(*HEAPS)
+        picture[170:260, 200:] = 60
+        return cv2.putText(picture, words, (220, 225), cv2.FONT_HERSHEY_DUPLEX, 0.9, (255, 255, 255), 2)
+
+    windows = [(covered("my medical extension"), 3), (covered("complaint about you"), 3)]
+    found = watched(tmp_path, [(slide(*HEAPS), 14), *windows, (slide(*HEAPS), 14)], runner)
+    assert len(found.slides) == 1
+    assert [("medical" in seen.text, "complaint" in seen.text) for seen in found.glimpses] == [(1, 0), (0, 1)]
+
+
+def test_text_in_a_video_without_slides_is_still_handed_on(tmp_path, runner):
+    found = watched(tmp_path, [(drawn(page("") + text("Inbox", 200, 200, 30)), 8)], runner)
+    assert not found.slides
+    assert [seen.text for seen in found.glimpses] == ["Inbox"]
+
+
+def test_a_lookalike_with_other_words_is_no_return(tmp_path, runner):
+    film(tmp_path / "a.mp4", [(slide(*HEAPS), 4)])
+    still = scan(recording(tmp_path / "a.mp4"), [(0, 4)], runner)[0][0].still
+
+    def sighting(words):
+        lines = read_picture(drawn(page("", words)), "en", tmp_path)
+        return Sighting(0, 4, Sheet("", lines), words, still=still, all_lines=lines)
+
+    shown = [sighting(words) for words in ("Thanks for listening", "The best poster", "Thanks for looking")]
+    assert [seen.repeats for seen in mark_returns(shown, "en")] == [None, None, 0]
 
 
 def test_windows_as_the_recording_starts_and_stops_are_no_slides(tmp_path, runner):

@@ -74,8 +74,8 @@ def find_scenes(stills: Sequence[Still], end: float, captions: Grid) -> Iterator
                 else:
                     shown = following
             elif (back := _resumption(shown, stills, last + 1, captions)) is not None:
-                if following.is_drawn:
-                    windows.append(Scene(following.start, stills[back].start, following))
+                covering = pairwise(stills[last + 1 : back + 1])
+                windows += [Scene(one.start, after.start, one) for one, after in covering if one.is_drawn]
                 last = back - 1
             elif (step := _scroll(shown, following)) and abs(scrolled + step) < 1:
                 last, shown, scrolled = last + 1, following, scrolled + step

@@ -95,6 +95,10 @@ def _is_same(old: Sighting, new: Sighting, language: str) -> bool:
         return True
     if not old.sheet.has_title_of(new.sheet):
         return False
+    # Small print of the same length looks alike in a thumbnail.
+    before, after = old.sheet.vocabulary(language), new.sheet.vocabulary(language)
+    if min(len(before), len(after)) >= 3 and before.isdisjoint(after):
+        return False
     # A bare heading is contained in every slide that has it.
     sizes = sorted(int(content(seen.still).sum()) for seen in (old, new))
     return sizes[0] >= 0.6 * sizes[1] and (_grows_into(old, new, language) or _grows_into(new, old, language))

@@ -13,9 +13,10 @@ from sitegen.cli.main import run
 from sitegen.editor.snapshot import Place, load_snapshot
 from sitegen.editor.whole_words import whole_words
 from sitegen.model import Sentence, Word
+from sitegen.privacy.finding import finding_id
 from tests.courses import contents, fresh_copy
 from tests.editor.server.conftest import SETTINGS
-from tests.editor.server.desk import build, said, titles
+from tests.editor.server.desk import Desk, build, said, titles
 
 
 def test_a_corrected_word_is_previewed_and_built_with_no_chapter_moved(desk, monkeypatch):
@@ -228,6 +229,13 @@ def test_accepting_what_looks_private(desk):
     assert finding["text"] == "zorblat@uni.edu"
     assert not desk.edit("accept-private", "b", item=finding["id"])["private"]
     assert finding["id"] in desk.file("sitegen-accepted.txt")
+
+
+def test_accepting_what_looks_private_in_the_introduction(course):
+    (course / "index.md").write_text("Ask ivo@example.edu.")
+    desk, item = Desk(course), finding_id("ivo@example.edu")
+    desk.edit("accept-private", None, item=item)
+    assert item in desk.file("sitegen-accepted.txt")
 
 
 def test_slides(desk):
