@@ -92,8 +92,8 @@ class Editor:
 
 
 @contextmanager
-def started() -> Iterator[Editor]:
-    command = [*SITEGEN, "edit", str(COURSE), "--no-browser"]
+def started(course: Path = COURSE) -> Iterator[Editor]:
+    command = [*SITEGEN, "edit", str(course), "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout

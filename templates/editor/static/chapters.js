@@ -11,21 +11,30 @@
     cursor.goTo(start);
     showTools();
   });
+  // A slide that comes up this near a start names the chapter.
+  const SLIDE_SECONDS = 10;
   const chapters = () => editor.lecture.chapters;
   const current = () => rows.current.item;
 
   function rename({ start, title: was }, typed) {
     const title = tidy(typed);
-    if (title && title !== was) editor.edit("chapter-title", { start, title, was: editor.server.waiting.length ? undefined : was });
+    // A new chapter has no title until the server has given it one.
+    if (title && title !== was) editor.edit("chapter-title", { start, title, was: was || undefined });
     else show();
   }
 
   // The runners-up, then the headings of the chapter's slides.
   function otherTitles({ start, end, title, alternatives }) {
-    const slides = editor.lecture.slides.filter((slide) => !slide.dropped && slide.end > start + 4 && slide.start < end - 4);
-    const titles = [title, ...alternatives, ...slides.map((slide) => slide.title)].filter(Boolean);
-    const first = (text, position) => titles.findIndex((other) => editor.folded(other) === editor.folded(text)) === position;
-    return titles.filter(first).filter((text) => text !== title).slice(0, 6);
+    const slides = editor.lecture.slides.filter(
+      (slide) => !slide.dropped && slide.end > start + 2 && slide.start < end - 2,
+    );
+    const titles = [title, ...alternatives, ...slides.map(editor.headingOf)].filter(Boolean);
+    const first = (text, position) =>
+      titles.findIndex((other) => editor.folded(other) === editor.folded(text)) === position;
+    return titles
+      .filter(first)
+      .filter((text) => text !== title)
+      .slice(0, 6);
   }
 
   function showTools() {
@@ -40,9 +49,18 @@
       rows.step(1);
     });
     editor.bind(document.getElementById("keyphrases"), chapter.keyphrases.join(", "), (typed) =>
-      editor.edit("chapter-keyphrases", { start, keyphrases: typed.split(/[,、，]/).map(tidy).filter(Boolean) }),
+      editor.edit("chapter-keyphrases", {
+        start,
+        was: chapter.keyphrases,
+        keyphrases: typed
+          .split(/[,、，]/)
+          .map(tidy)
+          .filter(Boolean),
+      }),
     );
-    editor.bind(document.getElementById("part"), chapter.part, (typed) => editor.edit("chapter-part", { start, part: tidy(typed) }));
+    editor.bind(document.getElementById("part"), chapter.part, (typed) =>
+      editor.edit("chapter-part", { start, was: chapter.part, part: tidy(typed) }),
+    );
     command(tools, "merge", { disabled: chapter === chapters()[0] });
     command(tools, "earlier", { disabled: !nearbySentence(chapter, -1) });
     command(tools, "later", { disabled: !nearbySentence(chapter, 1) });
@@ -56,12 +74,18 @@
     const was = rows.current?.item;
     const sameCount = list.children.length === chapters().length;
     editor.showRows(list, "chapter-row", chapters(), (row, chapter, position) => {
-      editor.fill(row, { part: chapter.part, number: position + 1, time: clock(chapter.start), phrases: chapter.keyphrases.join(" · ") });
+      editor.fill(row, {
+        part: chapter.part,
+        number: position + 1,
+        time: clock(chapter.start),
+        phrases: chapter.keyphrases.join(" · "),
+      });
       const field = Object.assign(row.querySelector("textarea"), { ariaLabel: `Title of chapter ${position + 1}` });
       field.dataset.offered = "";
       editor.bind(field, chapter.title, (typed) => rename(chapter, typed));
     });
-    const staying = was && sameCount ? rows.current : list.children[Math.max(0, player.chapterAt(was?.start ?? media.currentTime))];
+    const staying =
+      was && sameCount ? rows.current : list.children[Math.max(0, player.chapterAt(was?.start ?? media.currentTime))];
     rows.choose(staying);
     showTools();
     if (focused && !staying?.contains(document.activeElement)) rows.focus();
@@ -89,9 +113,15 @@
   }
 
   // Leaves the new chapter's title selected, to be typed over or taken from the offers.
-  editor.startChapter = (at, title) => {
+  editor.startChapter = (at) => {
+    const slide = editor.lecture.slides.find(
+      ({ start, title, dropped }) => title && !dropped && Math.abs(start - at) < SLIDE_SECONDS,
+    );
+    const title = slide && editor.headingOf(slide);
     const opening = transcript.sentenceAt(at);
-    const existing = chapters().find(({ start }) => start === at || (opening && transcript.sentenceAt(start) === opening));
+    const existing = chapters().find(
+      ({ start }) => start === at || (opening && transcript.sentenceAt(start) === opening),
+    );
     if (!existing) editor.edit("chapter-split", { at, title });
     editor.openPane("outline");
     rows.focus(list.children[player.chapterAt(existing?.start ?? at)]);
@@ -117,7 +147,9 @@
     "move-here"() {
       const time = cursor.words[0]?.sentence.start;
       const distance = ({ start }) => Math.abs(start - time);
-      const [nearest] = chapters().slice(1).sort((one, other) => distance(one) - distance(other));
+      const [nearest] = chapters()
+        .slice(1)
+        .sort((one, other) => distance(one) - distance(other));
       if (nearest && fits(nearest, time)) move(nearest, time);
       else editor.say("No chapter’s start can move here.");
     },

@@ -10,7 +10,8 @@
   const REMOVES = { speech: ["mute", "cut"], slide: ["hide", "cut"] };
   let greeted = false;
 
-  const open = (finding) => !editor.removedAt((finding.start + finding.end) / 2).some((kind) => REMOVES[finding.where]?.includes(kind));
+  const open = (finding) =>
+    !editor.removedAt((finding.start + finding.end) / 2).some((kind) => REMOVES[finding.where]?.includes(kind));
 
   function show(finding) {
     if (finding.where === "speech") editor.visit(finding.start, finding.end);
@@ -62,10 +63,11 @@
     show(row.item);
   };
   editor.onKeys(list, { ArrowUp: step("previousElementSibling"), ArrowDown: step("nextElementSibling") });
-  editor.on("enter", (name) => name === "review" && !editor.lecture.problems.length && list.firstElementChild && show(list.firstElementChild.item));
+  editor.on("enter", (name) => name === "review" && list.firstElementChild && show(list.firstElementChild.item));
 
   checked.addEventListener("change", () => editor.edit("checked", { checked: checked.checked }));
   editor.onCommand(document.getElementById("text"), {
-    index: () => cursor.words.length && editor.edit("index-add", { term: editor.stripped(transcript.textOf(cursor.words))[1] }),
+    index: () =>
+      cursor.words.length && editor.edit("index-add", { term: editor.stripped(transcript.textOf(cursor.words))[1] }),
   });
 })();

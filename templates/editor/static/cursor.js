@@ -8,38 +8,44 @@
   const sheet = container.parentElement;
   // After this long without a touch, playback takes the selection and the scrolling back.
   const PATIENCE_MS = 8000;
-  let anchor;
-  let head;
+  const MOST_ANNOUNCED = 60;
   let touchedAt = -Infinity;
   let spoken;
 
-  const cursor = { words: [], select, place };
+  // `chosen` says that the author picked these words, and did not merely pass them.
+  const cursor = { words: [], anchor: undefined, head: undefined, chosen: false, select, place };
   editor.cursor = cursor;
   cursor.ride = () => {
     touchedAt = -Infinity;
-    if (head) mark(cursor.words[0], cursor.words[0]);
+    if (cursor.head) mark(cursor.words[0], cursor.words[0]);
   };
   cursor.focus = () => container.focus({ preventScroll: true });
-  cursor.isRiding = () => performance.now() - touchedAt > PATIENCE_MS && cursor.words.length < 2;
+  const isRiding = () => performance.now() - touchedAt > PATIENCE_MS && cursor.words.length < 2;
 
-  function mark(from, to) {
+  // For screen readers, which do not see the selection.
+  editor.announce = (text) => {
+    const region = document.getElementById("at-cursor");
+    if (region.textContent !== text) region.textContent = text;
+  };
+
+  function mark(from, to, chosen = false) {
+    cursor.chosen = chosen;
     for (const word of cursor.words) word.element.classList.remove("selected");
-    [anchor, head] = [from, to];
-    const positions = [anchor.position, head.position];
+    Object.assign(cursor, { anchor: from, head: to });
+    const positions = [from.position, to.position];
     cursor.words = transcript.words.slice(Math.min(...positions), Math.max(...positions) + 1);
     for (const word of cursor.words) word.element.classList.add("selected");
     editor.emit("selection");
   }
 
-  function select(from, to = from, { seek = media.paused } = {}) {
+  function select(from, to = from, { seek = media.paused, scroll = true } = {}) {
     if (!from || !to) return;
     touchedAt = performance.now();
-    mark(from, to);
-    reveal(to.element);
+    const [first, last] = [from.position, to.position].sort((one, other) => one - other);
+    editor.announce(transcript.textOf(transcript.words.slice(first, Math.min(last + 1, first + MOST_ANNOUNCED))));
+    mark(from, to, true);
+    if (scroll) reveal(to.element);
     if (seek) player.seek(cursor.words[0].start);
-    const { doubt } = cursor.words[0];
-    const said = transcript.textOf(cursor.words.slice(0, 60));
-    document.getElementById("at-cursor").textContent = doubt ? `${said}. Doubtful. ${doubt.readings.map((text, n) => `${n + 1}: ${text}`).join(", ")}` : said;
   }
 
   // Stays put while the element is well in view, with room for a card below it.
@@ -70,11 +76,11 @@
   };
 
   function followPlayback() {
-    const word = transcript.wordAt(media.currentTime);
-    if (!word || word === spoken) return;
+    const word = media.paused ? undefined : transcript.wordAt(media.currentTime);
+    if (word === spoken) return;
     spoken?.element.classList.remove("spoken");
-    (spoken = word).element.classList.add("spoken");
-    if (!cursor.isRiding() || media.paused || transcript.held || editor.isHearing()) return;
+    (spoken = word)?.element.classList.add("spoken");
+    if (!word || !isRiding() || transcript.held || editor.isHearing()) return;
     mark(word, word);
     reveal(word.element);
   }
@@ -86,7 +92,6 @@
     if (!media.paused) setTimeout(tick, 80);
   }
   media.addEventListener("play", tick);
-  media.addEventListener("seeking", followPlayback);
   sheet.addEventListener("wheel", () => (touchedAt = performance.now()), { passive: true });
 
   cursor.goTo = (time) => {
@@ -99,13 +104,20 @@
     touchedAt = media.paused ? performance.now() : -Infinity;
   };
   for (const name of ["pointerup", "keyup"]) {
-    document.querySelector(".timeline")?.addEventListener(name, ({ key }) => key !== "Tab" && cursor.goTo(media.currentTime));
+    document
+      .querySelector(".timeline")
+      ?.addEventListener(name, ({ key }) => key !== "Tab" && cursor.goTo(media.currentTime));
   }
+
+  player.element?.addEventListener(
+    "click",
+    ({ target, detail }) => detail && !target.closest("select, input") && cursor.focus(),
+  );
 
   editor.on("transcript", () => {
     if (!transcript.words.length) return;
     const again = (word) => (transcript.words[word.position] === word ? word : transcript.wordAt(word.start));
-    if (head) return mark(again(anchor), again(head));
+    if (cursor.head) return mark(again(cursor.anchor), again(cursor.head), cursor.chosen);
     const start = transcript.wordAt(media.currentTime);
     mark(start, start);
     reveal(start.element);
@@ -116,68 +128,14 @@
     if (reply?.at?.lecture === player.slug && reply.at.time !== null) queueMicrotask(() => cursor.goTo(reply.at.time));
   });
 
-  function stepWord(direction, extend) {
-    const edge = extend ? head : cursor.words.at(direction > 0 ? -1 : 0);
-    // From a whole sentence, an arrow goes to its first or last word.
-    const word = !extend && cursor.words.length > 1 ? edge : transcript.words[edge.position + direction];
-    select(extend ? anchor : word, word);
-  }
-
-  function stepSentence(direction, extend) {
-    const { words } = head.sentence;
-    const whole = cursor.words.includes(words[0]) && cursor.words.includes(words.at(-1));
-    const { sentence } = (whole && transcript.words[words.at(direction > 0 ? -1 : 0).position + direction]) || head;
-    const other = extend ? anchor.sentence : sentence;
-    const backwards = sentence.start < other.start;
-    select(other.words.at(backwards ? -1 : 0), sentence.words.at(backwards ? 0 : -1));
-  }
-
-  const forward = container.dir === "rtl" ? -1 : 1;
-  const moves = {
-    ArrowLeft: (extend) => stepWord(-forward, extend),
-    ArrowRight: (extend) => stepWord(forward, extend),
-    ArrowUp: (extend) => stepSentence(-1, extend),
-    ArrowDown: (extend) => stepSentence(1, extend),
-    Home: (extend) => select(extend ? anchor : transcript.words[0], transcript.words[0]),
-    End: (extend) => select(extend ? anchor : transcript.words.at(-1), transcript.words.at(-1)),
-  };
-  for (const [key, move] of Object.entries(moves)) {
-    const act = (event) => Boolean(head) && event.target === container && move(event.shiftKey);
-    editor.onKeys(container, { [key]: act, [`Shift+${key}`]: act });
-  }
-
-  editor.togglePlayback = () => {
+  function togglePlayback() {
     editor.playOn();
     if (media.paused) cursor.ride();
     else touchedAt = performance.now();
     player.toggle();
-  };
-  editor.onKeys(window, { Space: ({ target }) => !target.matches("button, summary, select, input, textarea, [contenteditable]") && editor.togglePlayback() });
-
-  container.addEventListener("mousedown", (event) => {
-    if (event.button || event.target.isContentEditable) return;
-    // This ends any typing, which draws the paragraph again; only then is it known what is under the pointer.
-    cursor.focus();
-    const under = document.elementFromPoint(event.clientX, event.clientY);
-    const word = under.word ?? document.elementFromPoint(event.clientX + 5 * forward, event.clientY)?.word;
-    event.preventDefault();
-    editor.playOn();
-    if (under.matches(".time, .speaker")) {
-      const words = transcript.words.filter(({ element }) => under.parentElement.contains(element));
-      select(words.at(-1), words[0], { seek: true });
-    } else if (word) {
-      const words = event.shiftKey ? [anchor, word] : (word.doubt?.words ?? word.correction?.words ?? [word]);
-      touchedAt = performance.now();
-      mark(words[0], words.at(-1));
-      player.seek(cursor.words[0].start);
-    }
-  });
-  container.addEventListener("mouseover", ({ buttons, target }) => {
-    if (buttons === 1 && target.word && !transcript.held && document.activeElement === container) mark(anchor, target.word);
-  });
-  document.addEventListener("copy", (event) => {
-    if (document.activeElement !== container) return;
-    event.clipboardData.setData("text/plain", cursor.words.map(({ text }) => text).join("").trim());
-    event.preventDefault();
+  }
+  editor.onKeys(window, {
+    Space: ({ target }) =>
+      !target.matches("button, summary, select, input, textarea, [contenteditable]") && togglePlayback(),
   });
 })();

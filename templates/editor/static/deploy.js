@@ -6,6 +6,8 @@
   const { server, command, count, fill } = editor;
   const dialog = document.getElementById("deploy");
   const part = (selector) => dialog.querySelector(selector);
+  // Each acceptance means building again. The list stays up meanwhile, so that the next need not wait.
+  let findings = [];
 
   async function ask(request) {
     try {
@@ -22,7 +24,8 @@
     if (deploy.state === "preparing") return build.doing || "Building the site…";
     if (deploy.state === "pushing") return `Publishing to ${deploy.remote}…`;
     if (deploy.state !== "ready") return deploy.message || "Published.";
-    if (blocking) return `Before you publish, accept or remove ${count(blocking, "thing that looks", "things that look")} private.`;
+    if (blocking)
+      return `Before you publish, accept or remove ${count(blocking, "thing that looks", "things that look")} private.`;
     return `This will make the site public at ${deploy.address || deploy.remote}.`;
   }
 
@@ -40,11 +43,12 @@
       list.firstElementChild.textContent = count(paths.length, `${list.dataset.label} file`);
       list.lastElementChild.textContent = paths.join("\n");
     }
-    part("#deploy-private").hidden = !ready || !deploy.private.length;
-    editor.showRows(part(".rows"), "deploy-finding", deploy.private, (row, { lecture, title, kind, text, start, blocks }) => {
-      fill(row, { kind, text, place: lecture ? `${title}, ${clock(start ?? 0)}` : title });
-      if (lecture) row.querySelector("a").href = `${editor.lectureAddress(lecture, start)}#review`;
-      else row.querySelector("a").removeAttribute("href");
+    if (ready && !server.waiting.length) findings = deploy.private;
+    part("#deploy-private").hidden = !findings.length || ["pushing", "done"].includes(deploy.state);
+    editor.showRows(part(".rows"), "deploy-finding", findings, (row, { lecture, title, kind, text, start, blocks }) => {
+      fill(row, { kind, text, place: lecture ? `${title}, ${clock(start)}` : title });
+      const introduction = `${window.sitegen.root}preview/`;
+      row.querySelector("a").href = lecture ? `${editor.lectureAddress(lecture, start)}#review` : introduction;
       row.querySelector(".badge").classList.toggle("danger", blocks);
     });
     command(dialog, "publish", { hidden: !ready, disabled: deploy.private.some(({ blocks }) => blocks) });
@@ -55,14 +59,23 @@
   editor.on("answered", () => dialog.open && !server.waiting.length && ask({}));
   editor.onCommand(document.querySelector(".bar"), {
     deploy() {
+      findings = [];
       dialog.showModal();
+      show({ build: {}, deploy: { state: "preparing", private: [], added: [], changed: [], removed: [] } });
       ask({});
     },
   });
   editor.onCommand(dialog, {
     prepare: () => ask({}),
     publish: () => ask({ confirm: true }),
-    accept: ({ lecture, id }) => server.send({ op: "accept-private", lecture, item: id }),
+    accept({ lecture, id }) {
+      findings = findings.filter((finding) => finding.id !== id);
+      server.send({ op: "accept-private", lecture, item: id });
+      show(server.status);
+    },
   });
-  dialog.addEventListener("close", () => ["preparing", "ready"].includes(server.status?.deploy.state) && ask({ cancel: true }));
+  dialog.addEventListener(
+    "close",
+    () => ["preparing", "ready"].includes(server.status?.deploy.state) && ask({ cancel: true }),
+  );
 })();

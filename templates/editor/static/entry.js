@@ -11,9 +11,11 @@
   let entry;
   let asked;
 
-  const others = () => editor.entries.filter(({ term, hidden }) => !hidden && term !== entry.term).map(({ term }) => term);
+  const others = () =>
+    editor.entries.filter(({ term, hidden }) => !hidden && term !== entry.term).map(({ term }) => term);
   // The first letters of each word stand in for its stem.
-  const stems = (term) => new Set((folded(term).match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).map((word) => word.slice(0, 4)));
+  const stems = (term) =>
+    new Set((folded(term).match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).map((word) => word.replace(/s$/, "").slice(0, 5)));
 
   function similar() {
     const own = stems(entry.term);
@@ -21,7 +23,11 @@
       const theirs = stems(term);
       return { term, score: [...own].filter((stem) => theirs.has(stem)).length / Math.max(own.size, theirs.size) };
     });
-    return scored.filter(({ score }) => score >= 0.5).sort((one, other) => other.score - one.score).slice(0, 4).map(({ term }) => term);
+    return scored
+      .filter(({ score }) => score >= 0.5)
+      .sort((one, other) => other.score - one.score)
+      .slice(0, 4)
+      .map(({ term }) => term);
   }
 
   function mergeInto(typed) {
@@ -51,7 +57,9 @@
     section.hidden = !entry;
     if (!entry) return;
     document.getElementById("entry-title").textContent = entry.term;
-    document.getElementById("aliases").textContent = entry.aliases.length ? `Also listed as ${entry.aliases.join(", ")}` : "";
+    document.getElementById("aliases").textContent = entry.aliases.length
+      ? `Also listed as ${entry.aliases.join(", ")}`
+      : "";
     editor.command(section, "hide", { label: entry.hidden ? "Bring back" : "Hide" });
     document.getElementById("entry-shown").hidden = Boolean(entry.hidden);
     if (entry.hidden) return;
@@ -60,7 +68,9 @@
     showPassages();
   });
 
-  merge.addEventListener("focus", () => merge.list.replaceChildren(...others().map((value) => make("option", { value }))));
+  merge.addEventListener("focus", () =>
+    merge.list.replaceChildren(...others().map((value) => make("option", { value }))),
+  );
   editor.onCommand(section, {
     hide() {
       const { term, hidden } = entry;

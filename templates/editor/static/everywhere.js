@@ -23,19 +23,25 @@
     if (!last) return;
     offer.firstElementChild.textContent = "Fix everywhere";
     const places = await otherPlaces(last).catch(() => []);
-    if (last === correction && places.length) offer.firstElementChild.textContent = `Fix ${count(places.length, "more place")}`;
+    if (last === correction && places.length)
+      offer.firstElementChild.textContent = `See ${count(places.length, "more place")}`;
   });
   editor.on("answered", ({ edit }) => edit.op === "words" || (offer.hidden = true));
 
   function showCount() {
     const number = ticked().length;
-    command(dialog, "apply", { label: number ? `Fix ${count(number, "place")}` : "Save", disabled: !number && !teach.checked });
+    command(dialog, "apply", {
+      label: number ? `Fix ${count(number, "place")}` : "Save",
+      disabled: !number && !teach.checked,
+    });
   }
 
   editor.fixEverywhere = async () => {
     if (!last) return;
     const correction = last;
-    const places = await otherPlaces(correction).catch(({ message }) => editor.say(`The other places could not be looked up: ${message}`));
+    const places = await otherPlaces(correction).catch(({ message }) =>
+      editor.say(`The other places could not be looked up: ${message}`),
+    );
     if (!places) return;
     editor.pause();
     const change = correction.text ? `“${correction.was}” to “${correction.text}”` : `“${correction.was}” to nothing`;
@@ -43,10 +49,14 @@
       ? `Change ${change} in the ticked places.`
       : `Nowhere else in the course needs ${change}.`;
     editor.showRows(list, "occurrence", places, (row, place) => {
-      editor.fill(row, { ...place, place: `${place.title} · ${clock(place.start)}${place.exact ? "" : " · sounds like it"}` });
+      editor.fill(row, {
+        ...place,
+        place: `${place.title} · ${clock(place.start)}${place.exact ? "" : " · sounds like it"}`,
+      });
       row.querySelector("input").checked = place.exact;
     });
-    Object.assign(teach, { checked: Boolean(correction.text), value: correction.text }).parentElement.hidden = !correction.text;
+    Object.assign(teach, { checked: Boolean(correction.text), value: correction.text }).parentElement.hidden =
+      !correction.text;
     teach.nextElementSibling.textContent = `Add “${correction.text}” to the glossary`;
     showCount();
     dialog.showModal();

@@ -13,7 +13,9 @@
     element.isContentEditable || (editor.isTextField(element) && element.value !== element.defaultValue);
   // A digit takes an offer only while typing it would replace the whole, untouched text.
   editor.awaitsOffer = (field) =>
-    "offered" in field.dataset && !editor.isBeingTyped(field) && field.selectionEnd - field.selectionStart === field.value.length;
+    "offered" in field.dataset &&
+    !editor.isBeingTyped(field) &&
+    field.selectionEnd - field.selectionStart === field.value.length;
 
   // Shows `value`, and calls `save` if it is changed. What is being typed is left alone, with its own `save`.
   editor.bind = (field, value, save) => {
@@ -34,7 +36,7 @@
   document.addEventListener("click", ({ target }) => target.closest("[data-command]") && editor.commit(), true);
   addEventListener("pagehide", () => editor.commit());
   editor.onKeys(document, {
-    Enter: ({ target }) => savers.has(target) && target.matches("input") && editor.commit(target),
+    Enter: ({ target }) => savers.has(target) && target.matches("input, [rows='1']") && editor.commit(target),
     Escape({ target }) {
       if (!savers.has(target) || !editor.isBeingTyped(target)) return false;
       target.value = target.defaultValue;
@@ -73,7 +75,7 @@
     });
     list.addEventListener("mousedown", (event) => {
       const row = event.target.closest("li");
-      if (!row || row === rows.current) return;
+      if (!row || (row === rows.current && row.contains(document.activeElement))) return;
       event.preventDefault();
       rows.focus(row);
     });
@@ -90,7 +92,10 @@
       const key = keyAt(position);
       const button = make("button", { type: "button", onclick: () => container.take(text) });
       if (key) button.setAttribute("aria-keyshortcuts", key);
-      button.append(make("kbd", { textContent: key, ariaHidden: true, hidden: !key }), make("bdi", { textContent: text }));
+      button.append(
+        make("kbd", { textContent: key, ariaHidden: true, hidden: !key }),
+        make("bdi", { textContent: text }),
+      );
       // The focus stays with the text that the offer is for.
       button.addEventListener("mousedown", (event) => event.preventDefault());
       return button;

@@ -14,8 +14,10 @@
   let saved;
 
   const expected = {
-    "index-hide": (entries, { term, hidden }) => entries.map((entry) => (entry.term === term ? { ...entry, hidden } : entry)),
-    "index-rename": (entries, { term, name }) => entries.map((entry) => (entry.term === term ? { ...entry, term: name } : entry)),
+    "index-hide": (entries, { term, hidden }) =>
+      entries.map((entry) => (entry.term === term ? { ...entry, hidden } : entry)),
+    "index-rename": (entries, { term, name }) =>
+      entries.map((entry) => (entry.term === term ? { ...entry, term: name } : entry)),
     "index-merge": (entries, { term }) => entries.filter((entry) => entry.term !== term),
     "index-add": (entries, { term }) => [...entries, { term, aliases: [], places: [], pending: true }],
   };
@@ -41,7 +43,8 @@
     const wanted = folded(editor.tidy(find.value));
     const only = form.elements.show.value;
     const listed = entries.filter(
-      (entry) => (only === "all" || entry[only]) && [entry.term, ...entry.aliases].some((name) => folded(name).includes(wanted)),
+      (entry) =>
+        (only === "all" || entry[only]) && [entry.term, ...entry.aliases].some((name) => folded(name).includes(wanted)),
     );
     const { item: current, position: place = 0 } = rows.current ?? {};
     const typing = list.contains(document.activeElement) && editor.isBeingTyped(document.activeElement);
@@ -61,10 +64,17 @@
     editor.emit("entry", rows.current?.item);
 
     add.hidden = !wanted || entries.some(({ term }) => folded(term) === wanted);
+    add.lastElementChild.hidden = listed.length > 0;
     document.getElementById("no-entries").hidden = listed.length > 0;
     const hidden = entries.filter((entry) => entry.hidden).length;
-    const facts = [count(entries.length - hidden, "entry", "entries"), `${entries.filter((entry) => entry.new).length} new since your last look`, `${hidden} hidden`];
-    document.getElementById("index-facts").replaceChildren(...facts.map((textContent) => make("span", { textContent })));
+    const facts = [
+      count(entries.length - hidden, "entry", "entries"),
+      `${entries.filter((entry) => entry.new).length} new since your last look`,
+      `${hidden} hidden`,
+    ];
+    document
+      .getElementById("index-facts")
+      .replaceChildren(...facts.map((textContent) => make("span", { textContent })));
   }
 
   server.follow(
@@ -85,7 +95,7 @@
     server.send({ op: "index-add", term: editor.tidy(find.value) });
     return find.select();
   });
-  editor.onKeys(find, { ArrowDown: () => rows.focus() });
+  editor.onKeys(find, { ArrowDown: () => rows.focus(), Enter: () => list.children.length > 0 && rows.focus() });
   editor.onKeys(document, { Escape: () => !document.querySelector("dialog[open]") && rows.focus() });
   editor.entryRows = rows;
 

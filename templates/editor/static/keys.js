@@ -14,7 +14,10 @@
     let key = event.key === " " ? "Space" : (event.key ?? "");
     if ((control || alt) && !/^[a-z]$/i.test(key) && /^Key/.test(event.code)) key = event.code.slice(3);
     const name = key.length === 1 ? key.toUpperCase() : key;
-    return [control && "Control", alt && "Alt", event.shiftKey && "Shift", name].filter(Boolean).join("+");
+    // Some layouts need Shift for a digit.
+    return [control && "Control", alt && "Alt", event.shiftKey && !/^\d$/.test(key) && "Shift", name]
+      .filter(Boolean)
+      .join("+");
   };
 
   // Runs the action that a key has. One that returns false leaves the key to others.
@@ -28,8 +31,7 @@
   function taken(key, target) {
     if (!target.matches("button, a, summary, select, input, textarea, [contenteditable]")) return false;
     if (/^[1-9]$/.test(key)) return editor.isTextField(target) && !editor.awaitsOffer(target);
-    if (editor.isBeingTyped(target) && (!mac || key.startsWith("Control"))) return /^Control\+(Shift\+)?[ZY]$/.test(key);
-    if (editor.isBeingTyped(target) && key.startsWith("Alt")) return true;
+    if (/^Control\+(Shift\+)?[ZY]$/.test(key) || (mac && key.startsWith("Alt"))) return editor.isBeingTyped(target);
     return key === "Space" || (key === "Enter" && !target.matches("dialog input"));
   }
 

@@ -21,10 +21,17 @@
   editor.isHearing = () => stopAt < Infinity;
   editor.pause = () => media.paused || media.pause();
   media.addEventListener("pause", () => media.paused && editor.playOn());
-  player.watch((time) => time >= stopAt, (over) => over && editor.pause());
+  player.watch(
+    (time) => time >= stopAt,
+    (over) => over && editor.pause(),
+  );
+
+  // A slide's heading as a chapter's title: without its section's number.
+  editor.headingOf = (slide) => slide.title.replace(/^\d+(\.\d+)*[.)]\s+/, "");
 
   // The kinds of removal that hold at a time.
-  editor.removedAt = (time) => editor.lecture.removals.filter(({ start, end }) => start <= time && time < end).map(({ kind }) => kind);
+  editor.removedAt = (time) =>
+    editor.lecture.removals.filter(({ start, end }) => start <= time && time < end).map(({ kind }) => kind);
 
   function show() {
     if (!saved) return;
@@ -52,7 +59,11 @@
     return show();
   }
 
-  server.follow(`lectures/${encodeURIComponent(player.slug)}`, receive, ({ lecture }) => lecture?.slug === player.slug && lecture);
+  server.follow(
+    `lectures/${encodeURIComponent(player.slug)}`,
+    receive,
+    ({ lecture }) => lecture?.slug === player.slug && lecture,
+  );
   editor.on("waiting", show);
   editor.on("answered", ({ refusal }) => refusal && show());
 })();

@@ -64,7 +64,11 @@ window.sitegen.editor = (() => {
     on: (name, listener) => events.addEventListener(name, ({ detail }) => listener(detail)),
     emit: (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail })),
     count: (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`,
-    folded: (text) => text.toLowerCase().normalize("NFD").replace(/\p{Diacritic}/gu, ""),
+    folded: (text) =>
+      text
+        .toLowerCase()
+        .normalize("NFD")
+        .replace(/\p{Diacritic}/gu, ""),
     lectureAddress: (slug, time) =>
       `${window.sitegen.root}lectures/${encodeURIComponent(slug)}/${Number.isFinite(time) ? `?t=${time}` : ""}`,
   };

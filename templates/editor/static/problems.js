@@ -8,11 +8,16 @@
   editor.showProblems = (problems) => {
     section.hidden = !problems.length;
     editor.showRows(section.querySelector(".rows"), "problem", problems, (row, { message, line, time, actions }) => {
-      editor.fill(row, { message, line, time: player && time !== null && clock(time) });
+      editor.fill(row, { message, line, time: Boolean(player) && time !== null && clock(time) });
       for (const name of ["keep", "discard"]) editor.command(row, name, { hidden: !actions.includes(name) });
     });
   };
 
-  const settle = (action) => (problem) => editor.server.send({ op: "problem", lecture: player?.slug, problem: problem.id, action });
-  editor.onCommand(section, { keep: settle("keep"), discard: settle("discard"), show: ({ time }) => editor.visit(time, time + 3) });
+  const settle = (action) => (problem) =>
+    editor.server.send({ op: "problem", lecture: player?.slug, problem: problem.id, action });
+  editor.onCommand(section, {
+    keep: settle("keep"),
+    discard: settle("discard"),
+    show: ({ time }) => editor.visit(time, time + 3),
+  });
 })();

@@ -47,7 +47,13 @@
   const onScreen = editor.make("p", { className: "notice removed-here", hidden: true });
   player.element?.querySelector(".screen").append(onScreen);
   player.watch(
-    (time) => (editor.lecture ? editor.removedAt(time).map((kind) => editor.REMOVED[kind]).join(" · ") : ""),
+    (time) =>
+      editor.lecture
+        ? editor
+            .removedAt(time)
+            .map((kind) => editor.REMOVED[kind])
+            .join(" · ")
+        : "",
     (textContent) => Object.assign(onScreen, { textContent, hidden: !textContent }),
   );
 
@@ -58,7 +64,11 @@
     const ordered = removals.toSorted((one, other) => one.start - other.start);
     editor.showRows(pane.querySelector(".rows"), "removal", ordered, (row, { kind, start, end }) => {
       const said = transcript.words.filter((word) => word.start >= start && word.start < end).slice(0, 20);
-      editor.fill(row, { times: `${clock(start)}–${clock(end)}`, kind: editor.REMOVED[kind], said: transcript.textOf(said) });
+      editor.fill(row, {
+        times: `${clock(start)}–${clock(end)}`,
+        kind: editor.REMOVED[kind],
+        said: kind !== "hide" && transcript.textOf(said),
+      });
     });
   });
 

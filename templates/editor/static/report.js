@@ -1,3 +1,8 @@
+// The report is filled in by the server, so a change means loading it again.
 "use strict";
 
-window.sitegen.editor.onCommand(document.getElementById("main"), { print: () => print() });
+(() => {
+  const { editor } = window.sitegen;
+  editor.onCommand(document.getElementById("main"), { print: () => print() });
+  editor.on("answered", () => editor.server.waiting.length || location.reload());
+})();

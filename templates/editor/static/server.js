@@ -21,7 +21,12 @@
     refused: letters.filter(({ refusal }) => refusal),
     get: (path, options) => request(path, options),
     post: (path, body = {}, options = {}) =>
-      request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), ...options }),
+      request(path, {
+        method: "POST",
+        headers: { "Content-Type": "application/json" },
+        body: JSON.stringify(body),
+        ...options,
+      }),
 
     send(edit, path = "edit") {
       const id = `${Date.now()}-${String(serial++).padStart(6, "0")}-${crypto.randomUUID().slice(0, 8)}`;
@@ -47,7 +52,10 @@
         if (loading || revision === shown || (shown !== undefined && server.waiting.length)) return;
         loading = true;
         const before = answered;
-        const data = await server.get(path).catch(pause);
+        const data = await server.get(path).catch((error) => {
+          if (error.status) editor.say(error.message);
+          return pause();
+        });
         loading = false;
         if (data && answered === before) {
           shown = revision;

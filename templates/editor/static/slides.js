@@ -17,14 +17,18 @@
     const slide = row.item;
     const { start, end } = slide;
     row.firstElementChild.checked = true;
-    editor.bind(document.getElementById("slide-title"), slide.title, (title) => editor.edit("slide", { start, title: editor.tidy(title) }));
-    editor.bind(document.getElementById("slide-text"), slide.text, (text) => editor.edit("slide", { start, text }));
+    editor.bind(document.getElementById("slide-title"), slide.title, (title) =>
+      editor.edit("slide", { start, was: slide.title, title: editor.tidy(title) }),
+    );
+    editor.bind(document.getElementById("slide-text"), slide.text, (text) =>
+      editor.edit("slide", { start, was: slide.text, text }),
+    );
     editor.removalButtons(tools, { start, end }, [middle(slide)]);
     command(tools, "drop", {
       label: slide.dropped ? "It is a slide" : "Not a slide",
       onclick: () => editor.edit("slide-drop", { start, dropped: !slide.dropped }),
     });
-    command(tools, "split", { onclick: () => editor.startChapter(transcript.sentenceAt(start)?.start ?? start, slide.title || undefined) });
+    command(tools, "split", { onclick: () => editor.startChapter(transcript.sentenceAt(start)?.start ?? start) });
   }
 
   function choose(position) {

@@ -17,12 +17,16 @@
       editor.edit(op, fields);
       dialog.close();
     };
-    const name = (typed) => finish("speaker", { start: sentences[0].start, end: sentences.at(-1).end, name: editor.tidy(typed) });
+    const name = (typed) =>
+      finish("speaker", { start: sentences[0].start, end: sentences.at(-1).end, name: editor.tidy(typed) });
     const others = new Set([...editor.lecture.speakers, "Participant"].filter((other) => other && other !== speaker));
     editor.offer(dialog.querySelector(".offers"), [...others], name);
-    command(dialog, "name", { label: `Name ${editor.count(sentences.length, "sentence")}`, onclick: () => name(field.value) });
+    command(dialog, "name", {
+      label: `Name ${editor.count(sentences.length, "sentence")}`,
+      onclick: () => name(field.value),
+    });
     command(dialog, "rename", {
-      label: speaker ? `Rename all of “${speaker}”` : "Name all that have no name",
+      label: speaker ? `Rename all of “${speaker}”` : "Name all the unnamed",
       onclick: () => finish("rename-speaker", { was: speaker, name: editor.tidy(field.value) }),
     });
     field.value = field.defaultValue = speaker;

@@ -6,29 +6,44 @@
   const { make } = editor;
   const container = document.getElementById("words");
   const leastDoubt = document.getElementById("least-doubt");
+  const LIKELY = Number(leastDoubt.options[1].value);
   // What is on the page, under what it was drawn from.
   let drawn = new Map();
 
   // Each word is {start, end, text, element, sentence, position}, with its `doubt` or `correction` if it has one.
   const transcript = { container, words: [], sentences: [], held: false, draw };
   editor.transcript = transcript;
-  transcript.textOf = (words) => words.map(({ text }) => text).join("").trim();
+  transcript.textOf = (words) =>
+    words
+      .map(({ text }) => text)
+      .join("")
+      .trim();
   transcript.wordAt = (time) => transcript.words[Math.max(0, positionAt(transcript.words, time))];
   transcript.sentenceAt = (time) => transcript.sentences.find(({ start, end }) => (start + end) / 2 >= time);
   transcript.forget = (element) => drawn.forEach((block, key) => block.element.contains(element) && drawn.delete(key));
 
   function drawSentence(source, removals) {
-    const sentence = { start: source.start, end: source.end, speaker: source.speaker, element: make("span", { className: "sentence" }) };
+    const sentence = {
+      start: source.start,
+      end: source.end,
+      speaker: source.speaker,
+      element: make("span", { className: "sentence" }),
+    };
     sentence.words = source.words.map(([start, end, text]) => {
       const middle = (start + end) / 2;
-      const removed = removals.filter((removal) => removal.start <= middle && middle < removal.end).map(({ kind }) => kind);
+      const removed = removals
+        .filter((removal) => removal.start <= middle && middle < removal.end)
+        .map(({ kind }) => kind);
       const element = make("span", { textContent: text.trim(), className: removed.join(" ") });
       return (element.word = { start, end, text, element, sentence, silent: removed.some((kind) => kind !== "hide") });
     });
-    for (const { first, last, readings } of source.doubts.filter(({ score }) => score >= Number(leastDoubt.value))) {
+    for (const { first, last, score, readings } of source.doubts.filter(
+      ({ score }) => score >= Number(leastDoubt.value),
+    )) {
       const doubt = { words: sentence.words.slice(first, last), readings };
       if (doubt.words.some(({ silent }) => silent)) continue;
-      for (const word of doubt.words) Object.assign(word, { doubt }).element.classList.add("doubt");
+      for (const word of doubt.words)
+        Object.assign(word, { doubt }).element.classList.add("doubt", score < LIKELY ? "slight" : "likely");
     }
     for (const [first, last, was] of source.corrected) {
       const correction = { words: sentence.words.slice(first, last), was };
@@ -39,6 +54,7 @@
     }
     sentence.words.forEach((word, n) => {
       const space = n && /^\s/.test(word.text) ? " " : "";
+      if (n && !space) word.element.classList.add("joined");
       sentence.element.append(space, word.element);
     });
     return sentence;
@@ -49,7 +65,8 @@
     element.append(make("span", { className: "time", textContent: clock(sources[0].start) }));
     if (speaker) element.append(make("b", { className: "speaker", textContent: speaker }));
     const sentences = sources.map((source) => drawSentence(source, removals));
-    for (const sentence of sentences) element.append(sentence.element, /[。！？]$/.test(sentence.words.at(-1).text) ? "" : " ");
+    for (const sentence of sentences)
+      element.append(sentence.element, /[。！？]$/.test(sentence.words.at(-1).text) ? "" : " ");
     return { element, sentences };
   }
 
@@ -91,7 +108,9 @@
     drawn = new Map();
     for (const block of blocksOf(lecture)) {
       const { sentences = [], ...rest } = block;
-      const removals = lecture.removals.filter(({ start, end }) => start < sentences.at(-1)?.end && end > sentences[0].start);
+      const removals = lecture.removals.filter(
+        ({ start, end }) => start < sentences.at(-1)?.end && end > sentences[0].start,
+      );
       const key = JSON.stringify([rest, sentences.map((sentence) => [sentence.key, sentence.start]), removals]);
       drawn.set(key, before.get(key) ?? (block.sentences ? drawParagraph(block, removals) : drawHeading(block)));
     }

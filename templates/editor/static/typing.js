@@ -15,6 +15,7 @@
   editor.replaceWords = (words, text) => {
     const was = textOf(words);
     if (text === was) return;
+    cursor.chosen = false;
     editor.edit("words", { start: words[0].start, end: words.at(-1).end, was, text });
     editor.emit("corrected", { was, text, start: words[0].start });
   };
@@ -22,11 +23,17 @@
   // The fewest words of a sentence to replace so that it reads `text`, and what replaces them.
   function difference(words, text) {
     const spaced = (position) => /^\s/.test(words[position]?.text ?? " ");
-    const opens = (n) => `${text} `.startsWith(textOf(words.slice(0, n)) + (spaced(n) ? " " : ""));
+    const opens = (n) => {
+      const same = textOf(words.slice(0, n));
+      return text.startsWith(same) && spaced(n) === !text[same.length]?.trim();
+    };
     let first = 0;
     while (first < words.length - 1 && opens(first + 1)) first += 1;
     const rest = text.slice(textOf(words.slice(0, first)).length).trim();
-    const closes = (n) => ` ${rest}`.endsWith((spaced(n) ? " " : "") + textOf(words.slice(n)));
+    const closes = (n) => {
+      const same = textOf(words.slice(n));
+      return rest.endsWith(same) && spaced(n) === !rest.at(-same.length - 1)?.trim();
+    };
     let last = words.length;
     while (last > first + 1 && closes(last - 1)) last -= 1;
     return [words.slice(first, last), rest.slice(0, rest.length - textOf(words.slice(last)).length).trim()];
@@ -39,10 +46,21 @@
     const chosen = textOf(cursor.words);
     const [lead, core] = editor.stripped(chosen);
     const from = textOf(words.slice(0, words.indexOf(cursor.words.at(-1)) + 1)).length - chosen.length + lead.length;
-    typing = { sentence, walking: Boolean(doubt) && editor.isWalking(), resume: !media.paused && !editor.isHearing(), start: cursor.words[0].start };
+    typing = {
+      sentence,
+      walking: Boolean(doubt) && editor.isWalking(),
+      resume: !media.paused && !editor.isHearing(),
+      start: cursor.words[0].start,
+    };
+    typing.completions = editor.completer(core);
     if (typing.resume) editor.pause();
     transcript.held = true;
-    Object.assign(element, { textContent: textOf(words), contentEditable: "plaintext-only", role: "textbox", ariaLabel: "Sentence" });
+    Object.assign(element, {
+      textContent: textOf(words),
+      contentEditable: "plaintext-only",
+      role: "textbox",
+      ariaLabel: "Sentence",
+    });
     element.focus({ preventScroll: true });
     const to = from + (core.length || chosen.length - lead.length);
     getSelection().setBaseAndExtent(element.firstChild, replacing ? from : to, element.firstChild, to);
@@ -54,36 +72,24 @@
   function finish({ save = true, onward = false, leaving = false } = {}) {
     if (!typing) return;
     const { sentence, walking, resume, start } = typing;
-    const text = editor.tidy(sentence.element.textContent);
+    const text = sentence.element.textContent.replace(/[ \t\r\n]+/g, " ").trim();
     typing = undefined;
     card.hidden = true;
     if (!leaving) cursor.focus();
     transcript.forget(sentence.element);
     transcript.held = false;
     if (save && text !== textOf(sentence.words)) editor.replaceWords(...difference(sentence.words, text));
-    else transcript.draw();
+    if (sentence.element.isConnected) transcript.draw();
     if (onward && walking) return editor.nextDoubt(1);
     if (!resume || leaving) return;
     cursor.ride();
     player.go(start - REWIND_SECONDS);
   }
 
-  // Words that the slides or the author have spelt, most frequent first.
-  function knownTerms() {
-    const { slides, sentences, title } = editor.lecture;
-    const typed = sentences.flatMap(({ words, corrected }) => corrected.flatMap(([first, last]) => words.slice(first, last).map((word) => word[2])));
-    const counts = new Map();
-    const texts = [...typed, title, ...slides.flatMap((slide) => [slide.title, slide.text])];
-    for (const [term] of texts.join(" ").matchAll(/\p{L}[\p{L}\p{M}\p{N}]{4,}/gu)) counts.set(term, (counts.get(term) ?? 0) + 1);
-    return [...counts.keys()].sort((one, other) => counts.get(other) - counts.get(one));
-  }
-
   function complete() {
     const { focusNode, focusOffset, isCollapsed } = getSelection();
-    const begun = (isCollapsed && /[\p{L}\p{M}\p{N}]{2,}$/u.exec(focusNode.textContent.slice(0, focusOffset))?.[0]) || "";
-    typing.terms ??= knownTerms();
-    const fits = (term) => begun && term.length > begun.length && editor.folded(term).startsWith(editor.folded(begun));
-    typing.offers = typing.terms.filter(fits).slice(0, 3);
+    const begun = (isCollapsed && /[\p{L}\p{M}\p{N}]+$/u.exec(focusNode.textContent.slice(0, focusOffset))?.[0]) || "";
+    typing.offers = begun ? typing.completions(begun) : [];
     typing.take = (term) => {
       getSelection().setBaseAndExtent(focusNode, focusOffset - begun.length, focusNode, focusOffset);
       // Unlike a change to the text itself, this can be undone while typing.
@@ -94,14 +100,18 @@
   }
 
   function deleteWords() {
-    if (cursor.words[0].sentence !== cursor.words.at(-1).sentence) return editor.say("To remove sentences, cut or mute them.");
+    if (cursor.words[0].sentence !== cursor.words.at(-1).sentence)
+      return editor.say("To remove sentences, cut or mute them.");
     const { words } = cursor.words[0].sentence;
     const [, , closing] = editor.stripped(textOf(cursor.words));
     const before = words[words.indexOf(cursor.words[0]) - 1];
     const walking = cursor.words[0].doubt && editor.isWalking();
     // A sentence keeps its full stop.
     if (before && cursor.words.at(-1) === words.at(-1)) {
-      editor.replaceWords([before, ...cursor.words], editor.stripped(before.text).slice(0, 2).join("").trim() + closing);
+      editor.replaceWords(
+        [before, ...cursor.words],
+        editor.stripped(before.text).slice(0, 2).join("").trim() + closing,
+      );
     } else {
       editor.replaceWords(cursor.words, "");
     }
@@ -110,7 +120,11 @@
 
   const idle = (action) => () => !typing && cursor.words.length > 0 && action();
   const busy = (action) => () => Boolean(typing) && action();
-  editor.onKeys(container, { F2: idle(() => begin({ replacing: false })), Delete: idle(deleteWords), Backspace: idle(deleteWords) });
+  editor.onKeys(container, {
+    F2: idle(() => begin({ replacing: false })),
+    Delete: idle(deleteWords),
+    Backspace: idle(deleteWords),
+  });
   editor.onKeys(container, {
     Enter: busy(() => finish({ onward: true })),
     "Shift+Enter": busy(finish),
