@@ -348,9 +348,12 @@ def test_no_page_has_a_violation_or_scrolls_sideways(editor, page, scheme, width
         overflow = page.evaluate("document.documentElement.scrollWidth") > width
         found[name] = violations(page) + ["scrolls sideways"] * overflow
 
-    for path, ready in (("", "#lectures li"), ("index/", "#passages li"), ("report/", "tbody tr")):
+    for path, ready in (("", "#lectures li"), ("report/", "tbody tr")):
         page.goto(editor.address + path)
         check(path, ready)
+    page.goto(f"{editor.address}index/")
+    page.locator("#entries li:not(.struck)", has_text=re.compile(r"[1-9]\d* place")).first.click()
+    check("index", "#passages li")
     editor.open("heaps")
     steps = {
         "doubt": (["Enter"], "#card"),
