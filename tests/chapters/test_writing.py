@@ -89,6 +89,7 @@ def test_only_questions_get_a_question_mark():
     ("said", "title", "spelt"),
     [
         ("We rent a GPU. We like gpus", "the gpus", "The GPUs"),
+        ("We map the Indus. The Indus floods. An Indus town is in the INDUS plain", "the indus", "The Indus"),
         (
             "We train a ResNet. Then the resnet learns. The resnet is deep",
             "training resnet",

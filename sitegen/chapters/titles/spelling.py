@@ -55,6 +55,8 @@ class Spelling:
     def _usual(self, word: str) -> str:
         forms = self._words.get(fold(word), Counter())
         marked = Counter({form: uses for form, uses in forms.items() if _is_marked(form)})
+        if forms[word.title()] > 2 * forms[word.upper()]:  # A name that is shouted once is no acronym.
+            del marked[word.upper()]
         if marked and (_is_rare(word) or 2 * marked.total() > forms.total()):
             return marked.most_common(1)[0][0]
         if _is_marked(word) and (_is_rare(word) or (len(word) <= 3 and not forms)):
