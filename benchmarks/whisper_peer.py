@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import ffmpeg
+import numpy as np
 from faster_whisper import BatchedInferencePipeline, WhisperModel
 
 from sitegen.speech.whisper.store import converted
@@ -16,7 +18,14 @@ def peer_model(name: str = MODEL) -> Path:
 
 def transcribe(path: Path, threads: int = 2, name: str = MODEL, hotwords: str | None = None) -> str:
     model = WhisperModel(str(peer_model(name)), "cpu", compute_type="int8", cpu_threads=threads)
+    # faster-whisper 1.2.1 cannot open a file with PyAV 19.
+    sound, _ = ffmpeg.input(str(path)).output("-", f="f32le", ac=1, ar=16000, vn=None).run(quiet=True)
     segments, _ = BatchedInferencePipeline(model).transcribe(
-        str(path), language="en", beam_size=1, batch_size=8, word_timestamps=True, hotwords=hotwords
+        np.frombuffer(sound, np.float32),
+        language="en",
+        beam_size=1,
+        batch_size=8,
+        word_timestamps=True,
+        hotwords=hotwords,
     )
     return "".join(segment.text for segment in segments)
