@@ -209,7 +209,7 @@ def test_a_worker_that_dies_or_hangs_costs_only_a_retry(sitegen, course, tmp_pat
 
 
 def test_a_recording_that_always_crashes_its_worker_fails_alone(course, tmp_path, monkeypatch):
-    put_on_path(tmp_path / "bin", monkeypatch, "ffprobe", "kill -SEGV $PPID")
+    put_on_path(tmp_path / "bin", monkeypatch, "ffprobe", "kill -SEGV $PPID; sleep 1")
     result = spawn("build", course)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "a.m4a: a worker failed twice on it (it crashed with SIGSEGV)" in result.stderr
@@ -222,7 +222,7 @@ def scanned_deck(path):
 
 def test_a_deck_that_always_crashes_its_worker_is_left_out(course, tmp_path, monkeypatch):
     scanned_deck(course / "a.pdf")
-    put_on_path(tmp_path / "bin", monkeypatch, "tesseract", "kill -SEGV $PPID")
+    put_on_path(tmp_path / "bin", monkeypatch, "tesseract", "kill -SEGV $PPID; sleep 1")
     result = spawn("build", course)
     assert result.returncode == 0
     assert "a.pdf: reading the deck failed twice" in result.stderr
