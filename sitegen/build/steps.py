@@ -18,6 +18,8 @@ from sitegen.running.runner import StageRunner
 # With less text than this to analyse, starting a process for each worker costs more than it saves.
 _SEPARATE_SECONDS = 3600
 
+_CourseTerms = tuple[tuple[str, ...], tuple[str, ...]]  # On all the slides, and on the published ones.
+
 
 def survey(inputs: Inputs, runner: StageRunner) -> Surveyed:
     saved = runner.stage("preparing", stages.survey, inputs, runner)
@@ -29,14 +31,24 @@ def brief_all(
 ) -> list[Briefed]:
     """Recognition favours the terms on the slides of all the lectures in its language."""
     course = [each.overview for each in surveyed]
-    briefed = attempts.each(partial(_brief, settings, glossary, course), surveyed)
+    languages = {each.language for each in course if each.recognised}
+    terms = {language: _course_terms(course, language) for language in languages}
+    briefed = attempts.each(partial(_brief, settings, glossary, terms), surveyed)
     return with_taste(briefed, settings.chapters, attempts)
+
+
+def _course_terms(course: Sequence[Overview], language: str) -> _CourseTerms:
+    alike = [each for each in course if each.language == language]
+    return (
+        tuple(sorted({term for each in alike for term in each.terms})),
+        tuple(sorted({term for each in alike for term in each.published_terms})),
+    )
 
 
 def _brief(
     settings: Settings,
     glossary: tuple[str, ...],
-    course: Sequence[Overview],
+    course_terms: dict[str, _CourseTerms],
     lecture: Surveyed,
     runner: StageRunner,
 ) -> Briefed:
@@ -44,9 +56,7 @@ def _brief(
     chapters = author_chapters(inputs, overview.duration, runner)
     recognised = None
     if overview.recognised:
-        alike = [each for each in course if each.language == overview.language]
-        terms = tuple(sorted({term for each in alike for term in each.terms}))
-        published = tuple(sorted({term for each in alike for term in each.published_terms}))
+        terms, published = course_terms[overview.language]
         vocabulary = Vocabulary(glossary, notes.body, terms)
         recognised = runner.stage(
             "checking terms", stages.boost, inputs, lecture.survey, vocabulary, settings.speech.alpha, runner
